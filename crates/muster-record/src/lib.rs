@@ -1,0 +1,23 @@
+//! The records that Muster keeps in a linker section, and their one parser.
+//!
+//! Nothing here needs a heap or knows the target that a section was made for: numbers are
+//! little-endian everywhere, and references are measured but never followed. `docs/format.md`
+//! specifies every byte.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod entry;
+mod error;
+mod header;
+mod node;
+mod section;
+mod types;
+pub mod write;
+
+pub use entry::{Entry, EntryHead, Membership, Named};
+pub use error::Error;
+pub use header::{Form, Header, Kind, VERSION};
+pub use node::{Node, Tag};
+pub use section::{Record, Records};
+pub use types::{Scalar, Shape, Type, Wrapper};

@@ -1,0 +1,122 @@
+//! Types in a schema: a code, followed by its operands.
+
+use crate::{Error, Tag};
+
+macro_rules! codes {
+    ($(#[$docs:meta])* $name:ident { $($variant:ident = $code:literal, $about:literal;)* }) => {
+        $(#[$docs])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u8)]
+        pub enum $name {
+            $(#[doc = $about] $variant = $code,)*
+        }
+
+        impl $name {
+            const fn from_code(code: u8) -> Option<Self> {
+                match code {
+                    $($code => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    /// A type with no operands.
+    Scalar {
+        Unit = 1, "`()`";
+        Bool = 2, "`bool`";
+        Char = 3, "`char`";
+        U8 = 4, "`u8`";
+        U16 = 5, "`u16`";
+        U32 = 6, "`u32`";
+        U64 = 7, "`u64`";
+        Usize = 8, "`usize`";
+        I8 = 9, "`i8`";
+        I16 = 10, "`i16`";
+        I32 = 11, "`i32`";
+        I64 = 12, "`i64`";
+        Isize = 13, "`isize`";
+        F32 = 14, "`f32`";
+        F64 = 15, "`f64`";
+        Str = 16, "`&str`";
+        String = 17, "`String`";
+    }
+}
+
+codes! {
+    /// A type whose one operand is another type.
+    Wrapper {
+        Ref = 32, "`&T`";
+        Slice = 33, "`&[T]`";
+        SliceMut = 34, "`&mut [T]`";
+        Vec = 35, "`Vec<T>`";
+        Box = 36, "`Box<T>`";
+        Option = 37, "`Option<T>`";
+    }
+}
+
+pub(crate) const ARRAY: u8 = 64;
+pub(crate) const RESULT: u8 = 65;
+pub(crate) const NAMED: u8 = 66;
+
+/// The bytes of exactly one type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Type<'a> {
+    bytes: &'a [u8],
+}
+
+/// The outermost level of a [`Type`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape<'a> {
+    /// A type with no operands.
+    Scalar(Scalar),
+    /// A type around another.
+    Wrapped(Wrapper, Type<'a>),
+    /// `[T; N]`
+    Array(u32, Type<'a>),
+    /// `Result<T, E>`
+    Result(Type<'a>, Type<'a>),
+    /// The schema's definition at this position.
+    Named(u32),
+}
+
+impl<'a> Type<'a> {
+    /// How deep types may nest before a named type is reached.
+    pub const MAX_DEPTH: usize = 32;
+
+    /// Checks that `bytes` are one type and no more.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
+        let mut rest = bytes;
+        let ty = split(&mut rest, Self::MAX_DEPTH)?.0;
+        if rest.is_empty() { Ok(ty) } else { Err(Error::Invalid(Tag::Type)) }
+    }
+
+    /// Its outermost level.
+    pub fn shape(&self) -> Result<Shape<'a>, Error> {
+        Ok(split(&mut { self.bytes }, Self::MAX_DEPTH)?.1)
+    }
+}
+
+/// Takes one type off the front.
+fn split<'a>(rest: &mut &'a [u8], depth: usize) -> Result<(Type<'a>, Shape<'a>), Error> {
+    let start = *rest;
+    let depth = depth.checked_sub(1).ok_or(Error::Invalid(Tag::Type))?;
+    let shape = match *rest.split_off_first().ok_or(Error::Truncated)? {
+        ARRAY => Shape::Array(split_number(rest)?, split(rest, depth)?.0),
+        RESULT => Shape::Result(split(rest, depth)?.0, split(rest, depth)?.0),
+        NAMED => Shape::Named(split_number(rest)?),
+        code => match Wrapper::from_code(code) {
+            Some(wrapper) => Shape::Wrapped(wrapper, split(rest, depth)?.0),
+            None => Shape::Scalar(Scalar::from_code(code).ok_or(Error::Unknown(code))?),
+        },
+    };
+    Ok((Type { bytes: &start[..start.len() - rest.len()] }, shape))
+}
+
+fn split_number(rest: &mut &[u8]) -> Result<u32, Error> {
+    let (number, after) = rest.split_first_chunk().ok_or(Error::Truncated)?;
+    *rest = after;
+    Ok(u32::from_le_bytes(*number))
+}

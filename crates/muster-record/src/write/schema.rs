@@ -1,0 +1,215 @@
+//! Interfaces and the types that they use.
+
+use super::each;
+use super::writer::Writer;
+use crate::types::{ARRAY, NAMED, RESULT};
+use crate::{Scalar, Tag, Wrapper};
+
+/// A type, as the compiler knows it.
+#[derive(Clone, Copy)]
+pub enum Type {
+    /// A type with no operands.
+    Scalar(Scalar),
+    /// A type around another.
+    Wrapped(Wrapper, &'static Type),
+    /// `[T; N]`
+    Array(u32, &'static Type),
+    /// `Result<T, E>`
+    Result(&'static Type, &'static Type),
+    /// A struct or an enum.
+    Named(&'static Definition),
+}
+
+/// A struct or an enum. It lives in a static, so that it can refer to itself.
+pub struct Definition {
+    /// Tells it from other definitions, since addresses cannot be compared at compile time.
+    pub id: u64,
+    /// Its name.
+    pub name: &'static str,
+    /// Its doc comment.
+    pub docs: &'static str,
+    /// What it is made of.
+    pub members: Members,
+}
+
+/// What a [`Definition`] is made of.
+pub enum Members {
+    /// The fields of a struct.
+    Fields(&'static [Field]),
+    /// The variants of an enum.
+    Variants(&'static [Variant]),
+}
+
+/// A field, or an argument of a method.
+pub struct Field {
+    /// Its name.
+    pub name: &'static str,
+    /// Its doc comment.
+    pub docs: &'static str,
+    /// Its type.
+    pub ty: &'static Type,
+}
+
+/// A variant of an enum.
+pub struct Variant {
+    /// Its name.
+    pub name: &'static str,
+    /// Its doc comment.
+    pub docs: &'static str,
+    /// Its fields.
+    pub fields: &'static [Field],
+}
+
+/// A method of an interface.
+pub struct Method {
+    /// Its name.
+    pub name: &'static str,
+    /// Its doc comment.
+    pub docs: &'static str,
+    /// Its arguments, without `self`.
+    pub arguments: &'static [Field],
+    /// The type of its value.
+    pub returns: &'static Type,
+    /// Whether it is declared to return errors.
+    pub fallible: bool,
+}
+
+/// A named, versioned set of methods.
+pub struct Interface {
+    /// Its name.
+    pub name: &'static str,
+    /// Its semantic version.
+    pub version: &'static str,
+    /// Its doc comment.
+    pub docs: &'static str,
+    /// Its methods, in the order of a provider's table.
+    pub methods: &'static [Method],
+}
+
+impl Interface {
+    /// Writes the interface's node and returns its length.
+    pub const fn write(&self, out: &mut [u8]) -> usize {
+        let mut schema = Schema::new(out);
+        schema.title(self.name, self.docs);
+        schema.writer.text(Tag::Version, self.version);
+        each!(method in self.methods => {
+            let open = schema.writer.open(Tag::Method);
+            schema.title(method.name, method.docs);
+            schema.fields(method.arguments);
+            schema.type_attribute(method.returns);
+            schema.writer.flag(Tag::Fallible, method.fallible);
+            schema.writer.close(open);
+        });
+        schema.finish()
+    }
+}
+
+const MAX_DEFINITIONS: usize = 2048;
+const BUCKETS: usize = 2 * MAX_DEFINITIONS;
+
+/// Writes types, and then each named type that they reach, once.
+struct Schema<'a> {
+    writer: Writer<'a>,
+    definitions: [Option<&'static Definition>; MAX_DEFINITIONS],
+    count: usize,
+    /// A hash table from a definition's id to its position plus one.
+    buckets: [u16; BUCKETS],
+}
+
+impl<'a> Schema<'a> {
+    const fn new(out: &'a mut [u8]) -> Self {
+        let writer = Writer::new(out);
+        Self { writer, definitions: [None; MAX_DEFINITIONS], count: 0, buckets: [0; BUCKETS] }
+    }
+
+    const fn title(&mut self, name: &str, docs: &str) {
+        self.writer.text(Tag::Name, name);
+        self.writer.text(Tag::Docs, docs);
+    }
+
+    const fn fields(&mut self, fields: &[Field]) {
+        each!(field in fields => {
+            let open = self.writer.open(Tag::Field);
+            self.title(field.name, field.docs);
+            self.type_attribute(field.ty);
+            self.writer.close(open);
+        });
+    }
+
+    const fn type_attribute(&mut self, ty: &Type) {
+        let open = self.writer.open(Tag::Type);
+        self.ty(ty, crate::Type::MAX_DEPTH);
+        self.writer.close(open);
+    }
+
+    const fn ty(&mut self, ty: &Type, depth: usize) {
+        assert!(depth > 0, "a type nests more than 32 deep; make a part of it a struct");
+        match *ty {
+            Type::Scalar(scalar) => self.writer.byte(scalar as u8),
+            Type::Wrapped(wrapper, inner) => {
+                self.writer.byte(wrapper as u8);
+                self.ty(inner, depth - 1);
+            }
+            Type::Array(length, element) => {
+                self.writer.byte(ARRAY);
+                self.writer.word(length);
+                self.ty(element, depth - 1);
+            }
+            Type::Result(value, error) => {
+                self.writer.byte(RESULT);
+                self.ty(value, depth - 1);
+                self.ty(error, depth - 1);
+            }
+            Type::Named(definition) => {
+                let position = self.position_of(definition);
+                self.writer.byte(NAMED);
+                self.writer.word(position as u32);
+            }
+        }
+    }
+
+    const fn position_of(&mut self, definition: &'static Definition) -> usize {
+        let mut bucket = (definition.id >> 32) as usize % BUCKETS;
+        while let taken @ 1.. = self.buckets[bucket] as usize {
+            if matches!(self.definitions[taken - 1], Some(known) if known.id == definition.id) {
+                return taken - 1;
+            }
+            bucket = (bucket + 1) % BUCKETS;
+        }
+        assert!(self.count < MAX_DEFINITIONS, "an interface uses over 2048 named types; split it");
+        self.definitions[self.count] = Some(definition);
+        self.count += 1;
+        self.buckets[bucket] = self.count as u16;
+        self.count - 1
+    }
+
+    const fn finish(&mut self) -> usize {
+        // Writing a definition can find more of them.
+        let mut next = 0;
+        while next < self.count {
+            if let Some(definition) = self.definitions[next] {
+                self.definition(definition);
+            }
+            next += 1;
+        }
+        self.writer.length
+    }
+
+    const fn definition(&mut self, definition: &Definition) {
+        let open = self.writer.open(Tag::Definition);
+        self.title(definition.name, definition.docs);
+        match definition.members {
+            Members::Fields(fields) => self.fields(fields),
+            Members::Variants(variants) => {
+                self.writer.flag(Tag::Enum, true);
+                each!(variant in variants => {
+                    let open = self.writer.open(Tag::Variant);
+                    self.title(variant.name, variant.docs);
+                    self.fields(variant.fields);
+                    self.writer.close(open);
+                });
+            }
+        }
+        self.writer.close(open);
+    }
+}
