@@ -152,6 +152,11 @@ impl<'a> Named<'a> {
         let (align, rest) = rest.split_first_chunk().ok_or(Error::Truncated)?;
         let mut parts = rest.splitn(2, |&byte| byte == 0);
         let (name, schema) = parts.next().zip(parts.next()).ok_or(Error::Truncated)?;
-        Ok(Self { name, size: u32::from_le_bytes(*size), align: u32::from_le_bytes(*align), schema })
+        Ok(Self {
+            name,
+            size: u32::from_le_bytes(*size),
+            align: u32::from_le_bytes(*align),
+            schema,
+        })
     }
 }

@@ -3,15 +3,22 @@
 use crate::{Error, Tag};
 
 macro_rules! codes {
-    ($(#[$docs:meta])* $name:ident { $($variant:ident = $code:literal, $about:literal;)* }) => {
+    ($(#[$docs:meta])* $name:ident { $($variant:ident = $code:literal, $spelling:literal;)* }) => {
         $(#[$docs])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(u8)]
         pub enum $name {
-            $(#[doc = $about] $variant = $code,)*
+            $(#[doc = concat!("`", $spelling, "`")] $variant = $code,)*
         }
 
         impl $name {
+            /// How Rust spells it.
+            pub const fn spelling(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $spelling,)*
+                }
+            }
+
             const fn from_code(code: u8) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$variant),)*
@@ -25,35 +32,35 @@ macro_rules! codes {
 codes! {
     /// A type with no operands.
     Scalar {
-        Unit = 1, "`()`";
-        Bool = 2, "`bool`";
-        Char = 3, "`char`";
-        U8 = 4, "`u8`";
-        U16 = 5, "`u16`";
-        U32 = 6, "`u32`";
-        U64 = 7, "`u64`";
-        Usize = 8, "`usize`";
-        I8 = 9, "`i8`";
-        I16 = 10, "`i16`";
-        I32 = 11, "`i32`";
-        I64 = 12, "`i64`";
-        Isize = 13, "`isize`";
-        F32 = 14, "`f32`";
-        F64 = 15, "`f64`";
-        Str = 16, "`&str`";
-        String = 17, "`String`";
+        Unit = 1, "()";
+        Bool = 2, "bool";
+        Char = 3, "char";
+        U8 = 4, "u8";
+        U16 = 5, "u16";
+        U32 = 6, "u32";
+        U64 = 7, "u64";
+        Usize = 8, "usize";
+        I8 = 9, "i8";
+        I16 = 10, "i16";
+        I32 = 11, "i32";
+        I64 = 12, "i64";
+        Isize = 13, "isize";
+        F32 = 14, "f32";
+        F64 = 15, "f64";
+        Str = 16, "&str";
+        String = 17, "String";
     }
 }
 
 codes! {
     /// A type whose one operand is another type.
     Wrapper {
-        Ref = 32, "`&T`";
-        Slice = 33, "`&[T]`";
-        SliceMut = 34, "`&mut [T]`";
-        Vec = 35, "`Vec<T>`";
-        Box = 36, "`Box<T>`";
-        Option = 37, "`Option<T>`";
+        Ref = 32, "&T";
+        Slice = 33, "&[T]";
+        SliceMut = 34, "&mut [T]";
+        Vec = 35, "Vec<T>";
+        Box = 36, "Box<T>";
+        Option = 37, "Option<T>";
     }
 }
 

@@ -1,26 +1,8 @@
 //! The body of a collection record.
 
+use super::Place;
 use super::writer::Writer;
 use crate::Tag;
-
-/// Where something was declared.
-#[derive(Clone, Copy, Debug)]
-pub struct Place {
-    /// The Rust module path.
-    pub scope: &'static str,
-    /// The source file.
-    pub file: &'static str,
-    /// The line in it.
-    pub line: u32,
-}
-
-impl Place {
-    pub(super) const fn write(&self, writer: &mut Writer<'_>) {
-        writer.text(Tag::Scope, self.scope);
-        writer.text(Tag::File, self.file);
-        writer.attribute(Tag::Line, &self.line.to_le_bytes());
-    }
-}
 
 /// The declaration of a collection.
 #[derive(Clone, Copy, Debug)]

@@ -5,22 +5,14 @@
 
 mod collection;
 mod module;
+mod place;
 mod schema;
 mod writer;
 
-pub use collection::{Collection, Place};
+pub use collection::Collection;
 pub use module::{Import, Module, Param};
+pub use place::Place;
 pub use schema::{Definition, Field, Interface, Members, Method, Type, Variant};
-
-/// Folds `bytes` into `seed` with FNV-1a, for ids that tell declarations apart.
-pub const fn fingerprint(seed: u64, mut bytes: &[u8]) -> u64 {
-    let mut hash = seed;
-    while let [byte, rest @ ..] = bytes {
-        hash = (hash ^ *byte as u64).wrapping_mul(0x0000_0100_0000_01b3);
-        bytes = rest;
-    }
-    hash
-}
 
 /// A `for` loop over a slice, which a `const fn` cannot have.
 macro_rules! each {

@@ -1,0 +1,122 @@
+//! Finds the records that belong to a collection, and follows their references.
+
+use core::fmt;
+
+use muster_record::{Form, Kind, Record, Records};
+
+use super::declaration::{Declaration, Described};
+use crate::platform;
+use crate::stored::WORD;
+
+/// The entries of one collection, in link order.
+#[derive(Clone)]
+pub(super) struct Members {
+    records: Records<'static>,
+    owner: usize,
+}
+
+impl Members {
+    #[inline]
+    pub(super) fn of(collection: &Declaration) -> Self {
+        Self { records: platform::records(), owner: core::ptr::from_ref(collection).addr() }
+    }
+
+    #[inline]
+    fn owns(&self, record: &Record<'static>) -> bool {
+        record.kind() == Kind::PRIVATE_ENTRY
+            && matches!(record.form(), Form::POINTER | Form::FUNCTION)
+            && record.references().is_ok_and(|bytes| bytes.starts_with(&self.owner.to_ne_bytes()))
+    }
+}
+
+impl Iterator for Members {
+    type Item = Member;
+
+    #[inline]
+    fn next(&mut self) -> Option<Member> {
+        loop {
+            let Ok(record) = self.records.next()? else { damaged() };
+            if self.owns(&record) {
+                return Some(Member(record));
+            }
+        }
+    }
+}
+
+#[cold]
+fn damaged() -> ! {
+    panic!("the `muster` section is damaged: something else was linked into it")
+}
+
+/// A record that is known to belong to a collection.
+#[derive(Clone, Copy)]
+pub(super) struct Member(Record<'static>);
+
+impl Member {
+    pub(super) fn address(self) -> usize {
+        self.0.bytes().as_ptr().addr()
+    }
+
+    #[inline]
+    pub(super) fn about(self) -> muster_record::Entry<'static> {
+        self.0.entry().unwrap_or_else(|_| damaged())
+    }
+
+    pub(super) fn described(self) -> Described {
+        (self, self.about())
+    }
+
+    pub(super) fn key(self) -> Option<&'static str> {
+        self.about().key.map(text)
+    }
+
+    #[inline]
+    pub(super) fn reference(self) -> Reference {
+        let references = self.0.references().unwrap_or_else(|_| damaged());
+        let slot = references.as_ptr().wrapping_add(WORD).cast::<*const ()>();
+        let is_wide = references.len() > 2 * WORD;
+        if is_wide || self.0.form() == Form::FUNCTION {
+            return Reference(slot.cast());
+        }
+        // SAFETY: a registration writes an aligned pointer after the owner's.
+        Reference(unsafe { slot.read() })
+    }
+}
+
+impl fmt::Display for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let about = self.about();
+        if !about.name.is_empty() {
+            write!(f, "`{}` at ", text(about.name))?;
+        }
+        write!(f, "{}:{}", text(about.file), about.line)
+    }
+}
+
+pub(super) fn text(bytes: &'static [u8]) -> &'static str {
+    str::from_utf8(bytes).unwrap_or_else(|_| damaged())
+}
+
+/// An entry's value in one word: the address of a sized element, or the address of the wide
+/// pointer to an unsized one.
+#[derive(Clone, Copy)]
+pub(super) struct Reference(*const ());
+
+// SAFETY: only `get` uses the pointer, and it asks for a `Sync` element.
+unsafe impl Send for Reference {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Reference {}
+
+impl Reference {
+    /// # Safety
+    ///
+    /// It came from an entry of a collection of `T`.
+    #[inline]
+    pub(super) unsafe fn get<T: ?Sized + Sync>(self) -> &'static T {
+        let is_wide = size_of::<&T>() > WORD;
+        let pointer = if is_wide { self.0 } else { (&raw const self.0).cast() };
+        // SAFETY: either way `pointer` is the address of the `&'static T` that was registered,
+        // or of one to the function pointer in the record.
+        unsafe { pointer.cast::<&'static T>().read() }
+    }
+}

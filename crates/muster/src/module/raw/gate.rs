@@ -1,0 +1,142 @@
+//! The caller's half of a module's gate.
+//!
+//! Each thread has a cell for each module. A caller marks its cell and then looks at the gate; the
+//! host closes the gate and then looks at every thread's cell. Each puts a fence between its two
+//! steps, so at least one sees the other, and no call goes unnoticed.
+
+use core::cell::Cell;
+use core::ptr;
+use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize, Ordering, fence};
+use std::string::String;
+
+use super::{Status, outcome};
+
+/// How many pages a [`Slot`] has.
+pub const PAGES: usize = 256;
+/// How many cells a [`Page`] has.
+pub const CELLS_PER_PAGE: usize = 1024;
+
+/// Cells of one thread. A cell is zero unless the thread is inside that cell's module.
+#[repr(C, align(128))]
+pub struct Page(pub [AtomicU32; CELLS_PER_PAGE]);
+
+/// The cells of one thread. The host never frees it.
+#[repr(C)]
+pub struct Slot {
+    /// Changes when the slot's thread ends, after which another thread may get the slot.
+    pub generation: AtomicUsize,
+    /// Null until the thread first needs a cell there.
+    pub pages: [AtomicPtr<Page>; PAGES],
+}
+
+/// What a binary remembers of the current thread's [`Slot`].
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct ThreadCache {
+    /// Whose slot it is; null before the first call.
+    pub registry: *const (),
+    /// The slot.
+    pub slot: *const Slot,
+    /// The slot's generation when this thread got it.
+    pub generation: usize,
+}
+
+/// Decides whether calls may enter one module.
+#[repr(C)]
+pub struct Gate {
+    /// Set while the module starts, reloads or stops, and once it is gone.
+    pub closed: AtomicBool,
+    /// Which page holds the module's cell.
+    pub page: u8,
+    /// Which cell of that page.
+    pub cell: u16,
+    /// Tells apart the slots of different copies of the host in one process. Never null.
+    pub registry: *const (),
+    /// Enters the slow way: fills `cache`, waits for the gate, and writes a [`Mark`] to `out`.
+    pub enter: unsafe extern "C" fn(
+        gate: *const Gate,
+        value: u32,
+        cache: *mut ThreadCache,
+        out: *mut (),
+    ) -> Status,
+}
+
+/// A marked cell, and what to put back in it.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Mark {
+    /// The cell.
+    pub cell: &'static AtomicU32,
+    /// What it held before.
+    pub previous: u32,
+}
+
+std::thread_local! {
+    // It has no destructor, so a library that holds it leaves nothing to run when a thread ends.
+    static CACHE: Cell<ThreadCache> = const {
+        Cell::new(ThreadCache { registry: ptr::null(), slot: ptr::null(), generation: 0 })
+    };
+}
+
+impl Mark {
+    /// Marks one of the current thread's cells with a value that is not zero.
+    #[inline(always)]
+    pub fn set(cell: &'static AtomicU32, value: u32) -> Self {
+        let previous = cell.load(Ordering::Relaxed);
+        cell.store(value, Ordering::Relaxed);
+        fence(Ordering::SeqCst);
+        Self { cell, previous }
+    }
+
+    /// Whether the thread may go on. One that is already inside the module always may: the host
+    /// is waiting for it to finish.
+    #[inline(always)]
+    pub fn passes(self, gate: &Gate) -> bool {
+        !gate.closed.load(Ordering::Acquire) || self.previous != 0
+    }
+
+    /// Leaves the module.
+    #[inline(always)]
+    pub fn clear(self) {
+        self.cell.store(self.previous, Ordering::Release);
+    }
+}
+
+impl Gate {
+    /// # Safety
+    ///
+    /// A host made this gate.
+    #[inline(always)]
+    pub(super) unsafe fn try_enter(&self, value: u32) -> Option<Mark> {
+        let cache = CACHE.get();
+        if cache.registry != self.registry {
+            return None;
+        }
+        // SAFETY: the registry matches, so the host filled the cache; slots are never freed.
+        let slot = unsafe { &*cache.slot };
+        if slot.generation.load(Ordering::Relaxed) != cache.generation {
+            return None;
+        }
+        // SAFETY: a page is null or valid, and never freed.
+        let page = unsafe { slot.pages[usize::from(self.page)].load(Ordering::Relaxed).as_ref() }?;
+        let mark = Mark::set(&page.0[usize::from(self.cell) % CELLS_PER_PAGE], value);
+        if mark.passes(self) {
+            return Some(mark);
+        }
+        mark.clear();
+        None
+    }
+
+    /// # Safety
+    ///
+    /// `gate` points to a gate that a host made.
+    pub(super) unsafe fn enter_slowly(
+        gate: *const Self,
+        value: u32,
+    ) -> Result<Mark, (Status, String)> {
+        // SAFETY: the host's function writes a mark or a message.
+        CACHE.with(|cache| unsafe {
+            outcome(|out| ((*gate).enter)(gate, value, cache.as_ptr(), out))
+        })
+    }
+}
