@@ -1,0 +1,44 @@
+//! Calls any method from its schema alone, with JSON for values.
+
+mod decode;
+mod encode;
+mod layout;
+
+use muster::raw::{Buffer, Status};
+use muster_plan::{Scalar, Type};
+use serde_json::Value;
+
+use self::encode::{Block, Encoder};
+use self::layout::Layouts;
+use crate::Error;
+use crate::link::Link;
+
+pub(crate) fn call(link: &Link, name: &str, arguments: &[Value]) -> Result<Option<Value>, Error> {
+    let interface = &*link.interface;
+    let Some((method, position)) = interface.methods.iter().zip(0..).find(|(m, _)| m.name == name)
+    else {
+        return Err(Error::unknown("method", name, interface.methods.iter().map(|m| &m.name)));
+    };
+    let layouts = Layouts(interface);
+    let mut encoder = Encoder::new(layouts);
+    let arguments = encoder.arguments(&method.arguments, arguments);
+    let arguments = arguments.map_err(|cause| Error::BadArguments {
+        signature: interface.spell_method(method),
+        cause,
+    })?;
+    let mut room = Block::zeroed(layouts.of(&method.returns).size.max(size_of::<Buffer>()));
+    let (label, out) = (format!("{}.{name}", interface.name), room.as_mut_ptr());
+
+    // SAFETY: the link is for this interface, the arguments and the room follow its schema, and
+    // the status says what was written. The pass is held until that has been taken over.
+    let value = unsafe {
+        let pass = link.raw.enter(position, &label)?;
+        let status = (pass.function)(pass.instance, arguments, out);
+        if status != Status::OK {
+            let message = out.cast::<Buffer>().read().into_string();
+            return Err(link.raw.error((status, message), &label).into());
+        }
+        decode::take(layouts, &method.returns, out.cast())
+    };
+    Ok((method.returns != Type::Scalar(Scalar::Unit)).then_some(value))
+}

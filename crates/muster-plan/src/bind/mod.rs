@@ -1,0 +1,91 @@
+//! Matches one import with a provider: by name, then by version, then by structure.
+
+mod structure;
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use semver::Version;
+pub use structure::Mismatch;
+
+use crate::{Interface, Module, Party, Problem};
+
+/// An interface, and who wants it.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    /// The importing module; none for the application.
+    pub importer: Option<&'a Module>,
+    /// The interface as the importer knows it.
+    pub interface: &'a Interface,
+}
+
+/// How an importer's methods map to a provider's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binding {
+    /// The provider's position among the candidates.
+    pub provider: usize,
+    /// The position of the interface among the provider's exports.
+    pub export: usize,
+    /// For each of the importer's methods, its position in that export, if it has one.
+    pub methods: Vec<Option<usize>>,
+}
+
+impl Wanted<'_> {
+    /// Finds the one provider among numbered `candidates`.
+    ///
+    /// # Errors
+    ///
+    /// If there is none, if there are several, or if its types differ.
+    pub fn bind<'m>(
+        &self,
+        candidates: impl IntoIterator<Item = (usize, &'m Module)>,
+    ) -> Result<Binding, Box<Problem>> {
+        let Interface { name, version, .. } = self.interface;
+        let (mut fitting, mut unfitting) = (Vec::new(), None);
+        for (position, module) in candidates {
+            let named = module.exports.iter().enumerate().filter(|(_, offer)| offer.name == *name);
+            match named.clone().find(|(_, offer)| satisfies(&offer.version, version)) {
+                Some((export, _)) => fitting.push((position, module, export)),
+                None => unfitting = unfitting.or(named.map(|(_, offer)| (module, offer)).next()),
+            }
+        }
+        let importer = || self.importer.map_or(Party::Application, Party::from);
+        Err(Box::new(match (fitting.as_slice(), unfitting) {
+            (&[(provider, module, export)], _) => {
+                match structure::match_methods(self.interface, &module.exports[export]) {
+                    Ok(methods) => return Ok(Binding { provider, export, methods }),
+                    Err(mismatch) => Problem::Mismatch {
+                        importer: importer(),
+                        provider: module.into(),
+                        interface: name.clone(),
+                        mismatch: Box::new(mismatch),
+                    },
+                }
+            }
+            ([], None) => Problem::NoProvider {
+                importer: importer(),
+                interface: name.clone(),
+                version: version.clone(),
+            },
+            ([], Some((module, offer))) => Problem::WrongVersion {
+                importer: importer(),
+                interface: name.clone(),
+                version: version.clone(),
+                provider: module.into(),
+                offered: offer.version.clone(),
+            },
+            (several, _) => Problem::ManyProviders {
+                importer: importer(),
+                interface: name.clone(),
+                providers: several.iter().map(|&(_, module, _)| module.into()).collect(),
+            },
+        }))
+    }
+}
+
+/// The same major version, before 1.0 the same minor one too, and no older than is required.
+fn satisfies(offered: &Version, required: &Version) -> bool {
+    offered.major == required.major
+        && (required.major > 0 || offered.minor == required.minor)
+        && offered.cmp_precedence(required).is_ge()
+}

@@ -1,0 +1,166 @@
+//! An interface's methods and types.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use muster_record::{Error, Node, Scalar, Shape, Tag, Wrapper};
+use semver::Version;
+
+use super::{read_each, read_version};
+
+/// A named, versioned set of methods.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Interface {
+    /// Its name.
+    pub name: String,
+    /// Its version.
+    pub version: Version,
+    /// Its doc comment.
+    pub docs: String,
+    /// Its methods, in the order of a provider's table.
+    pub methods: Vec<Method>,
+    /// The structs and enums that they use.
+    pub definitions: Vec<Definition>,
+}
+
+/// A method of an interface.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Method {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub docs: String,
+    /// Its arguments, without `self`.
+    pub arguments: Vec<Field>,
+    /// The type of its value.
+    pub returns: Type,
+    /// Whether it is declared to return errors.
+    pub fallible: bool,
+}
+
+/// A field, or an argument of a method. An unnamed field has its position as its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub docs: String,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// A struct or an enum.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    /// Its name, which plays no part in matching.
+    pub name: String,
+    /// Its doc comment.
+    pub docs: String,
+    /// What it is made of.
+    pub members: Members,
+}
+
+/// What a [`Definition`] is made of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Members {
+    /// The fields of a struct.
+    Fields(Vec<Field>),
+    /// The variants of an enum.
+    Variants(Vec<Variant>),
+}
+
+/// A variant of an enum.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variant {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub docs: String,
+    /// Its fields.
+    pub fields: Vec<Field>,
+}
+
+/// A type that crosses between modules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// A type with no operands.
+    Scalar(Scalar),
+    /// A type around another.
+    Wrapped(Wrapper, Box<Type>),
+    /// `[T; N]`
+    Array(u32, Box<Type>),
+    /// `Result<T, E>`
+    Result(Box<Type>, Box<Type>),
+    /// The interface's definition at this position.
+    Named(usize),
+}
+
+impl Interface {
+    /// Reads an interface's node.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged, or of a newer format.
+    pub fn read(node: Node<'_>) -> Result<Self, Error> {
+        let reader = Reader { definitions: node.children(Tag::Definition).count() };
+        Ok(Self {
+            name: node.name()?.into(),
+            version: read_version(&node)?,
+            docs: node.text(Tag::Docs)?.into(),
+            methods: read_each(&node, Tag::Method, |node| reader.method(node))?,
+            definitions: read_each(&node, Tag::Definition, |node| reader.definition(node))?,
+        })
+    }
+}
+
+/// Knows how many definitions a type may refer to.
+struct Reader {
+    definitions: usize,
+}
+
+impl Reader {
+    fn method(&self, node: Node<'_>) -> Result<Method, Error> {
+        Ok(Method {
+            name: node.name()?.into(),
+            docs: node.text(Tag::Docs)?.into(),
+            arguments: self.fields(&node)?,
+            returns: self.ty(node.ty()?)?,
+            fallible: node.flag(Tag::Fallible),
+        })
+    }
+
+    fn definition(&self, node: Node<'_>) -> Result<Definition, Error> {
+        let variant = |node: Node<'_>| {
+            let (name, docs) = (node.name()?.into(), node.text(Tag::Docs)?.into());
+            Ok(Variant { name, docs, fields: self.fields(&node)? })
+        };
+        let members = if node.flag(Tag::Enum) {
+            Members::Variants(read_each(&node, Tag::Variant, variant)?)
+        } else {
+            Members::Fields(self.fields(&node)?)
+        };
+        Ok(Definition { name: node.name()?.into(), docs: node.text(Tag::Docs)?.into(), members })
+    }
+
+    fn fields(&self, parent: &Node<'_>) -> Result<Vec<Field>, Error> {
+        read_each(parent, Tag::Field, |node| {
+            let (name, docs) = (node.name()?.into(), node.text(Tag::Docs)?.into());
+            Ok(Field { name, docs, ty: self.ty(node.ty()?)? })
+        })
+    }
+
+    fn ty(&self, ty: muster_record::Type<'_>) -> Result<Type, Error> {
+        let inner = |ty| self.ty(ty).map(Box::new);
+        Ok(match ty.shape()? {
+            Shape::Scalar(scalar) => Type::Scalar(scalar),
+            Shape::Wrapped(wrapper, ty) => Type::Wrapped(wrapper, inner(ty)?),
+            Shape::Array(length, ty) => Type::Array(length, inner(ty)?),
+            Shape::Result(value, error) => Type::Result(inner(value)?, inner(error)?),
+            Shape::Named(position) if (position as usize) < self.definitions => {
+                Type::Named(position as usize)
+            }
+            Shape::Named(_) => return Err(Error::Invalid(Tag::Type)),
+        })
+    }
+}

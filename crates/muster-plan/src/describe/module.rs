@@ -1,0 +1,102 @@
+//! What a module says about itself.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+use muster_record::{Error, Node, Tag};
+use semver::Version;
+
+use super::interface::Interface;
+use super::param::Param;
+use super::{read_each, read_version};
+
+/// Everything that is known of a module before any of its code runs.
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// Its name, unique in a host.
+    pub name: String,
+    /// Its version.
+    pub version: Version,
+    /// What it is for.
+    pub description: String,
+    /// Who wrote it.
+    pub authors: Vec<String>,
+    /// Its licence.
+    pub licence: String,
+    /// The package that holds its source.
+    pub package: String,
+    /// Where in that source it is declared.
+    pub place: Place,
+    /// Where it was found, as messages name that: a file's path, or "the program".
+    pub origin: String,
+    /// Whether a panic in it ends the process.
+    pub aborts: bool,
+    /// The interfaces that it provides.
+    pub exports: Vec<Arc<Interface>>,
+    /// The interfaces that it needs.
+    pub imports: Vec<Import>,
+    /// Its parameters.
+    pub params: Vec<Param>,
+    /// The names of the fields that it keeps across reloads.
+    pub state: Vec<String>,
+}
+
+/// An interface that a module needs.
+#[derive(Clone, Debug)]
+pub struct Import {
+    /// The name of the field that receives it.
+    pub name: String,
+    /// The interface as the importer knows it.
+    pub interface: Arc<Interface>,
+}
+
+/// A line of source.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    /// The file, as the compiler named it.
+    pub file: String,
+    /// The line.
+    pub line: u64,
+}
+
+impl Module {
+    /// Reads the body of a module record that was found in `origin`.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged, or of a newer format.
+    pub fn read(node: Node<'_>, origin: &str) -> Result<Self, Error> {
+        let interface = |node: Node<'_>| Interface::read(node.child(Tag::Interface)?).map(Arc::new);
+        let import =
+            |node: Node<'_>| Ok(Import { name: node.name()?.into(), interface: interface(node)? });
+        Ok(Self {
+            name: node.name()?.into(),
+            version: read_version(&node)?,
+            description: node.text(Tag::Docs)?.into(),
+            authors: node.text(Tag::Authors)?.split_terminator(':').map(Into::into).collect(),
+            licence: node.text(Tag::Licence)?.into(),
+            package: node.text(Tag::Package)?.into(),
+            place: Place::read(&node)?,
+            origin: origin.into(),
+            aborts: node.flag(Tag::Aborts),
+            exports: read_each(&node, Tag::Export, interface)?,
+            imports: read_each(&node, Tag::Import, import)?,
+            params: read_each(&node, Tag::Param, Param::read)?,
+            state: read_each(&node, Tag::State, |node| Ok(node.name()?.into()))?,
+        })
+    }
+}
+
+impl Place {
+    pub(super) fn read(node: &Node<'_>) -> Result<Self, Error> {
+        Ok(Self { file: node.text(Tag::File)?.into(), line: node.number(Tag::Line)? })
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}

@@ -1,0 +1,24 @@
+//! Turns descriptions of modules into a start order, or into the reasons why there is none.
+//!
+//! It does no I/O and runs no module. The host and the tool both ask it, so they cannot disagree.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod bind;
+mod describe;
+mod order;
+mod problem;
+mod resolve;
+
+pub use bind::{Binding, Mismatch, Wanted};
+pub use describe::collection::{Collection, Entry};
+pub use describe::interface::{Definition, Field, Interface, Members, Method, Type, Variant};
+pub use describe::module::{Import, Module, Place};
+pub use describe::param::{Param, Value};
+pub use muster_record::{Scalar, Wrapper};
+pub use problem::{Party, Problem, Warning};
+pub use resolve::{Plan, check_replacement, plan};
+pub use semver::Version;

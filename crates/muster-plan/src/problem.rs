@@ -1,0 +1,121 @@
+//! The reasons why modules cannot run together, each with its cure.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use semver::Version;
+
+use crate::{Mismatch, Module, Place};
+
+/// Who imports or exports something.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Party {
+    /// The program that holds the host.
+    Application,
+    /// A module.
+    Module {
+        /// Its name.
+        name: String,
+        /// Where it was found.
+        origin: String,
+    },
+}
+
+impl From<&Module> for Party {
+    fn from(module: &Module) -> Self {
+        Self::Module { name: module.name.clone(), origin: module.origin.clone() }
+    }
+}
+
+impl fmt::Display for Party {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Application => f.write_str("the application"),
+            Self::Module { name, origin } => write!(f, "module `{name}` ({origin})"),
+        }
+    }
+}
+
+/// Why modules cannot run together, or a collection cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message shows what its fields are")]
+pub enum Problem {
+    #[error(
+        "{importer} imports `{interface}` {version}, which no module exports; load one that does"
+    )]
+    NoProvider { importer: Party, interface: String, version: Version },
+
+    #[error(
+        "{importer} imports `{interface}` {version}, but {provider} exports {offered}; \
+         build both against one version of the interface"
+    )]
+    WrongVersion {
+        importer: Party,
+        interface: String,
+        version: Version,
+        provider: Party,
+        offered: Version,
+    },
+
+    #[error(
+        "{importer} imports `{interface}`, which has more than one provider: {}; load only one",
+        joined(providers, " and ")
+    )]
+    ManyProviders { importer: Party, interface: String, providers: Vec<Party> },
+
+    #[error(
+        "{importer} and {provider} disagree about `{interface}`: {mismatch}; \
+         build both against one definition of the interface"
+    )]
+    Mismatch { importer: Party, provider: Party, interface: String, mismatch: Box<Mismatch> },
+
+    #[error(
+        "modules import each other in a circle, so none can start first: {}; remove one of these imports",
+        joined(steps.iter().map(|(party, interface)| alloc::format!("{party} imports `{interface}`")), ", whose provider ")
+    )]
+    Cycle { steps: Vec<(Party, String)> },
+
+    #[error(
+        "module `{name}` is in {} (package `{}`) and in {} (package `{}`); load only one, or rename one",
+        origins[0], packages[0], origins[1], packages[1]
+    )]
+    DuplicateModule { name: String, origins: [String; 2], packages: [String; 2] },
+
+    #[error(
+        "{module} has no state field `{field}`, so a reload would lose what it holds; \
+         keep the field, or unload the module and load it afresh"
+    )]
+    StateDropped { module: Party, field: String },
+
+    #[error(
+        "{module} does not export `{interface}`, which {importer} imports from its running version; \
+         keep the export, or stop importing it first"
+    )]
+    ExportDropped { module: Party, importer: Party, interface: String },
+
+    #[error(
+        "the key {key:?} is in `{collection}` ({origin}) twice, from {} and from {}; \
+         give one of them another key",
+        places[0], places[1]
+    )]
+    DuplicateKey { collection: String, origin: String, key: String, places: [Place; 2] },
+}
+
+/// Something that lets modules run, but may fail later.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message shows what its fields are")]
+pub enum Warning {
+    #[error(
+        "{importer} knows a method `{method}` of `{interface}` that {provider} lacks; \
+         calls to it will fail"
+    )]
+    MissingMethod { importer: Party, provider: Party, interface: String, method: String },
+}
+
+fn joined(items: impl IntoIterator<Item: fmt::Display>, separator: &str) -> String {
+    items.into_iter().map(|item| alloc::format!("{item}")).collect::<Vec<_>>().join(separator)
+}
