@@ -1,0 +1,113 @@
+//! `muster inspect`
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use muster_host::FileFault;
+use muster_plan::{Collection, Interface, Module};
+use muster_record::Kind;
+use muster_scan::{Binary, Role, Section};
+
+use crate::output::{self, count, line};
+
+struct Listing {
+    binary: Binary,
+    modules: Vec<Module>,
+    collections: Vec<Collection>,
+}
+
+pub(crate) fn inspect(files: &[PathBuf]) -> anyhow::Result<ExitCode> {
+    let mut status = ExitCode::SUCCESS;
+    for (position, path) in files.iter().enumerate() {
+        if position > 0 {
+            line("")?;
+        }
+        match Listing::read(path) {
+            Ok(listing) => listing.print(path)?,
+            Err(fault) => {
+                output::error(format_args!("{}: {fault}", path.display()));
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    Ok(status)
+}
+
+impl Listing {
+    fn read(path: &Path) -> Result<Self, FileFault> {
+        let binary = muster_scan::scan(path)?;
+        let records = binary.sections.iter().flat_map(Section::records);
+        let collections = Collection::read_all(records.clone())?;
+        let mut modules = Vec::new();
+        for record in records.flatten().filter(|record| record.kind() == Kind::MODULE) {
+            modules.push(Module::read(record.node()?, &path.to_string_lossy())?);
+        }
+        modules.sort_by(|left, right| left.name.cmp(&right.name));
+        Ok(Self { binary, modules, collections })
+    }
+
+    fn print(&self, path: &Path) -> io::Result<()> {
+        let role = match self.binary.role {
+            Role::Program => "program",
+            Role::SharedLibrary => "shared library",
+            _ => "object file",
+        };
+        let modules = count(self.modules.len(), "module", "modules");
+        let collections = count(self.collections.len(), "collection", "collections");
+        line(format_args!(
+            "{}: {role} for {}, {modules}, {collections}",
+            path.display(),
+            self.binary.machine
+        ))?;
+        self.modules.iter().try_for_each(print_module)?;
+        self.collections.iter().try_for_each(print_collection)
+    }
+}
+
+fn print_module(module: &Module) -> io::Result<()> {
+    line("")?;
+    line(format_args!("module {} {}", module.name, module.version))?;
+    let facts = [
+        ("about", module.description.clone()),
+        ("authors", module.authors.join(", ")),
+        ("licence", module.licence.clone()),
+        ("source", format!("{} in package {}", module.place, module.package)),
+        ("state", module.state.join(", ")),
+    ];
+    for (label, text) in facts.iter().filter(|(_, text)| !text.is_empty()) {
+        line(format_args!("  {label:8}{text}"))?;
+    }
+    for param in &module.params {
+        line(format_args!(
+            "  param   {}: {} = {}",
+            param.name,
+            param.ty.spelling(),
+            param.default
+        ))?;
+    }
+    module.imports.iter().try_for_each(|import| print_interface("imports", &import.interface))?;
+    module.exports.iter().try_for_each(|export| print_interface("exports", export))
+}
+
+fn print_interface(label: &str, interface: &Interface) -> io::Result<()> {
+    line(format_args!("  {label} {} {}", interface.name, interface.version))?;
+    let methods =
+        interface.methods.iter().map(|method| format!("fn {}", interface.spell_method(method)));
+    let definitions = interface.definitions.iter().map(|named| interface.spell_definition(named));
+    methods.chain(definitions).try_for_each(|item| line(format_args!("    {item}")))
+}
+
+fn print_collection(collection: &Collection) -> io::Result<()> {
+    line("")?;
+    let entries = count(collection.entries.len(), "entry", "entries");
+    line(format_args!("collection {}: {}, {entries}", collection.name, collection.spelling))?;
+    for entry in &collection.entries {
+        let key = entry.key.iter().map(|key| format!("{key:?} = ")).collect::<String>();
+        let name = if entry.name.is_empty() { "(unnamed)" } else { &entry.name };
+        let order =
+            if entry.order == 0 { String::new() } else { format!(", order {}", entry.order) };
+        line(format_args!("  {key}{name} at {}{order}", entry.place))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! The `muster` tool. It reads arguments and prints answers; the libraries decide everything.
+
+mod check;
+mod console;
+mod inspect;
+mod output;
+mod run;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Inspect, check and run Muster modules.
+///
+/// Exits with 0 when all is well, 1 for a problem in its input, and 2 for a wrong call.
+#[derive(Parser)]
+#[command(name = "muster", version)]
+enum Command {
+    /// List the modules and collections in binaries, without running them
+    #[command(after_help = "Example:\n  muster inspect target/debug/libtally.so")]
+    Inspect {
+        /// Programs, shared libraries or object files
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+
+    /// Say whether modules fit together and keys are unique, without running anything
+    #[command(after_help = "Example:\n  muster check target/debug/app plugins")]
+    Check {
+        /// Programs, shared libraries, or folders of shared libraries
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+
+    /// Start modules, and stop them on Ctrl-C or when one asks to exit
+    #[command(after_help = format!(
+        "Example:\n  muster run --console plugins\n\nConsole commands:\n  {}",
+        console::USAGE.join("\n  "),
+    ))]
+    Run {
+        /// Read commands from standard input, and stop at its end
+        #[arg(long)]
+        console: bool,
+        /// Shared libraries, or folders of them
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Inspect { files } => inspect::inspect(&files),
+        Command::Check { paths } => check::check(&paths),
+        Command::Run { console, paths } => run::run(&paths, console),
+    };
+    outcome.unwrap_or_else(|error| {
+        let kind = error.downcast_ref().map(io::Error::kind);
+        if kind == Some(io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        match error.downcast_ref() {
+            Some(muster_host::Error::Several(errors)) => errors.iter().for_each(output::error),
+            _ => output::error(error),
+        }
+        ExitCode::FAILURE
+    })
+}

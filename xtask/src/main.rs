@@ -1,0 +1,66 @@
+//! The project's own commands. CI runs nothing else.
+
+#![forbid(unsafe_code)]
+
+mod cargo;
+mod checks;
+mod demo;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run every test
+    Test,
+    /// Check formatting, and run clippy and rustdoc with warnings denied
+    Lint,
+    /// Count the words of a file with modules, and reload one of them halfway
+    Demo {
+        /// The file to read [default: the README]
+        file: Option<PathBuf>,
+    },
+    /// Time each feature beside its peers, and print the ratios
+    Bench {
+        /// How many entries the collections have
+        #[arg(long, default_value_t = 10_000)]
+        entries: u32,
+    },
+}
+
+fn main() -> ExitCode {
+    run(Task::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    let shell = Shell::new()?;
+    let invoked_in = shell.current_dir();
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(""));
+    match task {
+        Task::Test => checks::test(&shell),
+        Task::Lint => checks::lint(&shell),
+        Task::Demo { file } => {
+            let file = file.map_or("README.md".into(), |file| invoked_in.join(file));
+            demo::run(&shell, &file)
+        }
+        Task::Bench { entries } => bench(&shell, entries),
+    }
+}
+
+fn bench(shell: &Shell, entries: u32) -> anyhow::Result<()> {
+    let _folder = shell.push_dir("benches");
+    let _entries = shell.push_env("MUSTER_BENCH_ENTRIES", entries.to_string());
+    let plugin = cargo::build(shell, "bench-plugin", &[])?;
+    let runner = cargo::build(shell, "bench-runner", &[])?;
+    Ok(cmd!(shell, "{runner} {plugin}").quiet().run()?)
+}
