@@ -1,1 +1,86 @@
-//! x
+//! Builds what the tests need: the modules in `plugins/examples`, and the tool.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use cargo_metadata::Message;
+use muster_host::{Error, Host, Sources};
+use tempfile::TempDir;
+
+/// The root of the checkout.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("")
+}
+
+/// A test module's shared library.
+pub fn plugin(name: &str) -> PathBuf {
+    static BUILT: LazyLock<HashMap<String, PathBuf>> =
+        LazyLock::new(|| build(&["--package=muster-test-plugins", "--examples"]));
+    BUILT[name].clone()
+}
+
+/// The `muster` tool.
+pub fn tool() -> Command {
+    static BUILT: LazyLock<PathBuf> =
+        LazyLock::new(|| build(&["--package=muster-cli"])["muster"].clone());
+    Command::new(&*BUILT)
+}
+
+/// A new folder with a copy of each of these modules' libraries.
+pub fn folder_of(names: &[&str]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for name in names {
+        fs::copy(plugin(name), folder.path().join(format!("lib{name}.so"))).unwrap();
+    }
+    folder
+}
+
+/// Loads test modules by name, as one set.
+pub fn load(host: &Host, names: &[&str]) -> Result<(), Error> {
+    // SAFETY: the libraries are the tests' own.
+    unsafe { host.load(Sources::new().paths(names.iter().map(|name| plugin(name)))) }
+}
+
+/// Reloads with test modules by name, as one set.
+pub fn reload(host: &Host, names: &[&str]) -> Result<(), Error> {
+    // SAFETY: the libraries are the tests' own.
+    unsafe { host.reload(Sources::new().paths(names.iter().map(|name| plugin(name)))) }
+}
+
+/// The names of a host's modules, in start order.
+pub fn running(host: &Host) -> Vec<String> {
+    host.modules().iter().map(|module| module.name.clone()).collect()
+}
+
+/// Asserts that a result is an error whose message has each of these parts.
+#[track_caller]
+pub fn assert_fails<T>(result: Result<T, impl ToString>, parts: &[&str]) {
+    let Err(message) = result.map_err(|error| error.to_string()) else { panic!("it succeeded") };
+    for part in parts {
+        assert!(message.contains(part), "{part:?} is not in: {message}");
+    }
+}
+
+fn build(selection: &[&str]) -> HashMap<String, PathBuf> {
+    let output = Command::new(env!("CARGO"))
+        .args(["build", "--quiet", "--message-format=json-render-diagnostics"])
+        .args(selection)
+        .current_dir(root())
+        .stderr(Stdio::inherit())
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "cannot build {selection:?}");
+    let files =
+        Message::parse_stream(&*output.stdout).filter_map(|message| match message.unwrap() {
+            Message::CompilerArtifact(made)
+                if made.executable.is_some() || made.target.is_example() =>
+            {
+                Some((made.target.name, made.filenames[0].clone().into()))
+            }
+            _ => None,
+        });
+    files.collect()
+}

@@ -75,7 +75,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
             #[automatically_derived]
             unsafe impl #krate::Abi for #name {
                 type Wire = __Wire;
-                const TYPE: &'static #write::Type = &#write::Type::Named(&__MUSTER_DEFINITION);
+                const TYPE: &'static #write::Type = &#write::Type::Named(#write::Deferred::new(&__MUSTER_DEFINITION));
                 const PLAIN: bool = #plain;
                 #conversions
             }

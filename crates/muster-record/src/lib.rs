@@ -5,7 +5,7 @@
 //! specifies every byte.
 
 #![no_std]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod entry;
 mod error;

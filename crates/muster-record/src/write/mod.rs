@@ -4,12 +4,15 @@
 //! it only measures; given one of that length it fills it.
 
 mod collection;
+#[expect(unsafe_code)]
+mod deferred;
 mod module;
 mod place;
 mod schema;
 mod writer;
 
 pub use collection::Collection;
+pub use deferred::Deferred;
 pub use module::{Import, Module, Param};
 pub use place::Place;
 pub use schema::{Definition, Field, Interface, Members, Method, Type, Variant};

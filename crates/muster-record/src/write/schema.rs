@@ -1,12 +1,11 @@
 //! Interfaces and the types that they use.
 
-use super::each;
 use super::writer::Writer;
+use super::{Deferred, each};
 use crate::types::{ARRAY, NAMED, RESULT};
 use crate::{Scalar, Tag, Wrapper};
 
 /// A type, as the compiler knows it.
-#[derive(Clone, Copy)]
 pub enum Type {
     /// A type with no operands.
     Scalar(Scalar),
@@ -17,7 +16,7 @@ pub enum Type {
     /// `Result<T, E>`
     Result(&'static Type, &'static Type),
     /// A struct or an enum.
-    Named(&'static Definition),
+    Named(Deferred<Definition>),
 }
 
 /// A struct or an enum. It lives in a static, so that it can refer to itself.
@@ -160,8 +159,8 @@ impl<'a> Schema<'a> {
                 self.ty(value, depth - 1);
                 self.ty(error, depth - 1);
             }
-            Type::Named(definition) => {
-                let position = self.position_of(definition);
+            Type::Named(ref definition) => {
+                let position = self.position_of(definition.get());
                 self.writer.byte(NAMED);
                 self.writer.word(position as u32);
             }
