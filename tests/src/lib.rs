@@ -84,3 +84,16 @@ fn build(selection: &[&str]) -> HashMap<String, PathBuf> {
         });
     files.collect()
 }
+
+/// The code in the manual is compiled and run.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../../docs/collections.md")]
+    struct Collections;
+
+    #[doc = include_str!("../../docs/modules.md")]
+    struct Modules;
+}

@@ -215,3 +215,27 @@ fn no_call_fails_is_lost_or_runs_twice_during_reloads() {
     assert!(calls > 0);
     it.assert_serving(1, 5 + calls);
 }
+
+#[test]
+fn a_modules_own_threads_reach_its_providers_during_a_set() {
+    // With no deadline, only the threads' own links can let them in.
+    let host = Host::new().with_drain_timeout(Duration::MAX);
+    load(&host, &["journal", "tally", "worker", "report"]).unwrap();
+    let journal = host.import::<dyn Journal>().unwrap();
+    journal.sabotage("start report on 2").unwrap();
+    assert_fails(reload(&host, &["tally_next", "worker", "report"]), &["sabotaged"]);
+    assert!(journal.take().unwrap().contains(&"start worker on 2".into()));
+    reload(&host, &["tally_next", "worker", "report"]).unwrap();
+}
+
+#[test]
+fn a_caller_that_a_start_waits_for_gets_in_and_its_work_is_kept() {
+    let it = fixture(Host::new().with_drain_timeout(Duration::from_millis(300)));
+    thread::scope(|scope| {
+        let reloading = scope.spawn(|| reload(&it.host, &["tally_next", "waiter"]));
+        it.wait_for_lingering();
+        assert_eq!(it.counter.add(1), Ok(7));
+        assert_fails(reloading.join().unwrap(), &["it gave up"]);
+    });
+    it.assert_serving(1, 7);
+}

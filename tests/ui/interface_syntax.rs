@@ -31,3 +31,14 @@ trait Keeps {
 struct Borrows<'a>(&'a str);
 
 fn main() {}
+
+#[derive(muster::Abi)]
+#[repr(C, packed)]
+struct Packed(u8, u32);
+
+#[derive(muster::Abi)]
+struct Closes(i32);
+
+impl Drop for Closes {
+    fn drop(&mut self) {}
+}

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use muster::raw::{self, Buffer, Code, Function, Method, ParamCell, Setup, Span, Status};
 use muster_plan::Module;
 
-use crate::Error;
 use crate::library::PrivateCopy;
 use crate::link::Link;
 use crate::services::Services;
+use crate::{Error, logging};
 
 /// The CBOR of each state field, by name.
 pub(crate) type State = BTreeMap<String, Vec<u8>>;
@@ -147,7 +147,7 @@ impl Instance {
         // SAFETY: `stop` and `destroy` take the instance alone, and give nothing.
         let outcome =
             unsafe { self.0.edition.call::<()>(doing, function, self.0.pointer, ptr::null()) };
-        outcome.unwrap_or_else(|error| log::error!("{error}"));
+        outcome.unwrap_or_else(logging::error);
     }
 }
 

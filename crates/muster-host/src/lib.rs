@@ -34,6 +34,7 @@ mod host;
 mod instance;
 mod library;
 mod link;
+mod logging;
 mod marshal;
 mod node;
 mod params;

@@ -42,6 +42,8 @@ impl Link {
             gate: Arc::as_ptr(&gate).cast(),
             table: AtomicPtr::new(table.as_mut_ptr()),
             provider: Span::new(provider.as_bytes()),
+            // A module makes its links as it starts, so these are part of the trial.
+            ticket: if importer.is_some() { gate.ticket() } else { 0 },
         };
         Arc::new(Self { raw, interface, importer, gate, provider, table: Mutex::new(table) })
     }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use log::Level;
 use muster::raw::{self, Span};
 
+use crate::logging;
 use crate::shared::counted;
 
 /// The status that the first module to ask for an exit gave.
@@ -38,9 +39,7 @@ unsafe extern "C" fn write_log(services: *const raw::Services, level: u32, text:
     // SAFETY: a module passes back the services that it holds, and bytes that it lends.
     let (services, text) = unsafe { (&*services.cast::<Services>(), text.as_slice()) };
     let level = Level::iter().find(|&known| known as u32 == level).unwrap_or(Level::Info);
-    let log = || log::log!(target: &services.name, level, "{}", String::from_utf8_lossy(text));
-    // A logger that panics has said so itself, and must not unwind into the module.
-    drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(log)));
+    logging::write(&services.name, level, String::from_utf8_lossy(text));
 }
 
 unsafe extern "C" fn request_exit(services: *const raw::Services, status: u8) {

@@ -51,3 +51,19 @@ pub fn sequence(_: TokenStream) -> TokenStream {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     TokenTree::from(Literal::u32_suffixed(NEXT.fetch_add(1, Ordering::Relaxed))).into()
 }
+
+/// Text that tells this crate from another of the same name and source, such as a package's
+/// library from its program. It is made of the arguments by which the compiler tells them apart.
+#[doc(hidden)]
+#[proc_macro]
+pub fn compilation(_: TokenStream) -> TokenStream {
+    let arguments: Vec<String> =
+        std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let telling = arguments.windows(2).filter_map(|pair| {
+        let is_telling = pair[0] == "--crate-type"
+            || pair[1] == "--test"
+            || pair[1].trim_start_matches("-C").starts_with("metadata=");
+        is_telling.then_some(pair[1].as_str())
+    });
+    TokenTree::from(Literal::string(&telling.collect::<String>())).into()
+}

@@ -6,7 +6,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields, Index, Member, Meta, Path, Result, Token};
 
-use crate::syntax::{default_crate, docs, local, refuse_generics, text_of};
+use crate::syntax::{default_crate, docs, local, refuse_generics, replace_self, text_of};
 
 /// The struct, or one variant of the enum.
 struct Case<'a> {
@@ -81,6 +81,11 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
             }
 
             #krate::__by_value!([] #name);
+
+            // Each side has a copy of the value, so a destructor would run twice.
+            trait AnAbiTypeMustNotImplementDrop {}
+            impl<T: ::core::ops::Drop> AnAbiTypeMustNotImplementDrop for T {}
+            impl AnAbiTypeMustNotImplementDrop for #name {}
         };
     })
 }
@@ -116,7 +121,7 @@ impl Emitter<'_> {
         quote!(&[#(#krate::__private::write::Field { name: #names, docs: #docs, ty: #types::TYPE }),*])
     }
 
-    /// The layouts are compared because `packed` and `align` may stand beside `C`.
+    /// The layouts are compared because `align` may stand beside `C`.
     fn is_plain(&self, fields: &Fields) -> TokenStream {
         let (types, members) = (self.as_abi(fields), fields.members());
         let positions = (0..fields.len()).map(Index::from);
@@ -162,28 +167,18 @@ impl Emitter<'_> {
     }
 }
 
-/// A field's type is repeated outside the type's own definition, where `Self` means nothing.
-fn replace_self(tokens: TokenStream, name: &syn::Ident) -> TokenStream {
-    use proc_macro2::{Group, TokenTree};
-    let replace = |token| match token {
-        TokenTree::Ident(word) if word == "Self" => name.clone().into(),
-        TokenTree::Group(group) => {
-            Group::new(group.delimiter(), replace_self(group.stream(), name)).into()
-        }
-        other => other,
-    };
-    tokens.into_iter().map(replace).collect()
-}
-
 fn is_repr_c(item: &DeriveInput) -> Result<bool> {
+    let mut hints = Vec::new();
     for attribute in item.attrs.iter().filter(|attribute| attribute.path().is_ident("repr")) {
-        let hints = attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?;
-        if hints.iter().any(|hint| hint.path().is_ident("C") || hint.path().is_ident("transparent"))
-        {
-            return Ok(true);
-        }
+        hints.extend(attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?);
     }
-    Ok(false)
+    let find = |name: &str| hints.iter().find(|hint| hint.path().is_ident(name));
+    match find("packed") {
+        Some(packed) => {
+            Err(Error::new_spanned(packed, "an `Abi` type has aligned fields; remove `packed`"))
+        }
+        None => Ok(find("C").or(find("transparent")).is_some()),
+    }
 }
 
 fn crate_path(item: &DeriveInput) -> Result<Path> {

@@ -91,7 +91,6 @@ impl<'a> Interface<'a> {
                 #[repr(transparent)]
                 #visibility struct __Client(#private::Caller<dyn #ident>);
 
-                #[allow(dead_code)]
                 impl __Client {
                     #(#calls)*
                 }
@@ -116,7 +115,7 @@ impl<'a> Interface<'a> {
     /// The caller's side of a method.
     fn call(&self, position: u32, method: &Method<'_>) -> TokenStream {
         let (krate, visibility) = (&self.krate, &self.item.vis);
-        let Method { name, returns, .. } = method;
+        let (name, returns) = (&generated(method.name), &method.returns);
         let docs = method.attributes.iter().filter(|attribute| attribute.path().is_ident("doc"));
         let (names, types): (Vec<_>, Vec<_>) = method.arguments.iter().cloned().unzip();
         let (as_arguments, as_reply) = (method.as_arguments(krate), method.as_reply(krate));
@@ -162,6 +161,13 @@ impl<'a> Interface<'a> {
     }
 }
 
+/// The user's name for an item that they did not write, and so should get no lints about.
+fn generated(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(Span::call_site().located_at(name.span()));
+    name
+}
+
 /// The C struct that holds this many arguments.
 fn pack(count: usize) -> Ident {
     format_ident!("__Arguments{count}")
@@ -186,7 +192,8 @@ impl<'a> Method<'a> {
         let mut inputs = signature.inputs.iter();
         match inputs.next() {
             Some(FnArg::Receiver(receiver))
-                if receiver.to_token_stream().to_string() == "& self" => {}
+                if ["& self", "self : & Self"]
+                    .contains(&&*receiver.to_token_stream().to_string()) => {}
             first => {
                 let message = "an interface's method takes `&self`, since many threads may call it; \
                                keep what changes in an atomic or a lock";
@@ -204,7 +211,7 @@ impl<'a> Method<'a> {
             refuse_static(input.ty.to_token_stream())?;
             let name = match &*input.pat {
                 Pat::Ident(pattern) => pattern.ident.clone(),
-                _ => format_ident!("argument_{position}"),
+                _ => format_ident!("argument_{position}", span = Span::mixed_site()),
             };
             arguments.push((name, &*input.ty));
         }

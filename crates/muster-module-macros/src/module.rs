@@ -7,8 +7,8 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, Field, ItemStruct, LitStr, Member, Meta, Path, Result, Token};
 
-use crate::syntax::{checked_name, checked_version, default_crate, docs};
-use crate::syntax::{refuse_cfg, refuse_generics, text_of};
+use crate::syntax::{checked_name, checked_version, default_crate, docs, local};
+use crate::syntax::{refuse_cfg, refuse_generics, replace_self, text_of};
 
 #[derive(Default)]
 struct Arguments {
@@ -50,6 +50,7 @@ pub(crate) fn expand(arguments: TokenStream, item: &ItemStruct) -> Result<TokenS
 
     let (ident, private) = (&item.ident, quote!(#krate::__private));
     let Parts { imports, params, state, saves, initialisers } = parts;
+    let params = params.into_iter().map(|param| replace_self(param, ident));
     let exports = arguments.exports.iter().map(|export| {
         quote_spanned!(export.span()=> <dyn #export as #private::Export<Self>>::TABLE.as_ptr())
     });
@@ -57,11 +58,12 @@ pub(crate) fn expand(arguments: TokenStream, item: &ItemStruct) -> Result<TokenS
         .exports
         .iter()
         .map(|export| quote_spanned!(export.span()=> <dyn #export as #krate::Interface>::SCHEMA));
+    let context = local(0);
     let start = arguments.start.iter().map(|start| {
         quote_spanned! {start.span()=>
-            fn start(&mut self, context: &#krate::Context) -> #krate::Result<()> {
+            fn start(&mut self, #context: &#krate::Context) -> #krate::Result<()> {
                 let start: fn(&mut Self, &#krate::Context) -> #krate::Result<()> = #start;
-                start(self, context)
+                start(self, #context)
             }
         }
     });
@@ -117,7 +119,15 @@ pub(crate) fn expand(arguments: TokenStream, item: &ItemStruct) -> Result<TokenS
                 params: &[#(#params),*],
                 state: &[#(#state),*],
             };
-            #krate::__describe!(MODULE, __MUSTER_CODE, __MUSTER_MODULE);
+            const __MUSTER_BODY: &[u8] = #krate::__written!(__MUSTER_MODULE);
+            #krate::__place! {
+                #private::words_for_body(__MUSTER_BODY),
+                // SAFETY: the target is a module's code, and the body describes that module.
+                unsafe {
+                    let code = (&raw const __MUSTER_CODE).cast();
+                    #private::Stored::new(#private::Kind::MODULE, code, __MUSTER_BODY)
+                }
+            }
         };
     })
 }
@@ -163,6 +173,9 @@ impl Parts {
     fn add(&mut self, krate: &Path, field: &Field, member: &Member) -> Result<()> {
         let (private, ty) = (quote!(#krate::__private), &field.ty);
         let Some(role) = Role::of(field)? else {
+            if field.ident.is_none() {
+                refuse_cfg(&field.attrs, "`cfg` needs a named field")?;
+            }
             let cfgs = field.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
             let value = quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default());
             self.initialisers.push(quote!(#(#cfgs)* #member: #value));

@@ -1,6 +1,6 @@
 //! Syntax that all three macros read or write.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Error, Expr, ExprLit, Generics, Ident, Lit, LitStr, Meta, Path, Result};
@@ -73,4 +73,16 @@ pub(crate) fn refuse_cfg(attributes: &[Attribute], message: &str) -> Result<()> 
         Some(attribute) => Err(Error::new_spanned(attribute, message)),
         None => Ok(()),
     }
+}
+
+/// Parts of a definition are repeated outside it, where `Self` means nothing.
+pub(crate) fn replace_self(tokens: TokenStream, name: &Ident) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Ident(word) if word == "Self" => name.clone().into(),
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), replace_self(group.stream(), name)).into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(replace).collect()
 }

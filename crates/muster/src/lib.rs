@@ -77,7 +77,7 @@ pub use muster_macros::register;
 /// What the macros expand to. Nothing here is public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use muster_macros::sequence;
+    pub use muster_macros::{compilation, sequence};
     pub use muster_record::{Kind, write};
 
     pub use crate::collection::declaration::{Collection, Declaration, declare};

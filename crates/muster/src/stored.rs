@@ -86,33 +86,11 @@ macro_rules! __here {
     };
 }
 
-/// Places a record that refers to the static `$target` and whose body is `$description`.
-/// The caller answers for [`Stored::new`]'s contract.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __describe {
-    ($kind:ident, $target:ident, $description:path) => {
-        const __MUSTER_BODY: &[u8] = $crate::__written!($description);
-        $crate::__place! {
-            $crate::__private::Stored<{ $crate::__private::words_for_body(__MUSTER_BODY) }> =
-                // SAFETY: the macro that calls this one made the target and its description.
-                unsafe {
-                    $crate::__private::Stored::new(
-                        $crate::__private::Kind::$kind,
-                        (&raw const $target).cast(),
-                        __MUSTER_BODY,
-                    )
-                }
-        }
-    };
-}
-
 /// A `u64` that differs from that of every other use of this macro, in any crate.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __unique_id {
     () => {
-        $crate::__here!()
-            .id(::core::option_env!("CARGO_PKG_VERSION"), $crate::__private::sequence!())
+        $crate::__here!().id($crate::__private::compilation!(), $crate::__private::sequence!())
     };
 }

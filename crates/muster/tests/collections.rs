@@ -172,3 +172,13 @@ fn a_duplicate_key_fails_each_use_and_names_both_places() {
         assert_eq!(catch_unwind(using).unwrap_err().downcast_ref(), Some(&expected));
     }
 }
+
+#[test]
+fn a_const_that_took_a_functions_place_is_not_read_as_a_pointer() {
+    #[collection]
+    static PAIRS: List<[&str; 2]>;
+    const PAIR: [&str; 2] = ["a", "b"];
+    // What `#[register]` emits for a function, whatever later attributes make of that.
+    muster::__register!(fn PAIR "PAIR" [PAIRS]);
+    assert_eq!(PAIRS[0], PAIR);
+}

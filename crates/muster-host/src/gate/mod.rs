@@ -5,7 +5,7 @@
 mod threads;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering, fence};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering, fence};
 use std::thread::{self, Thread, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -21,6 +21,8 @@ pub(crate) struct Gate {
     seat: Seat,
     phase: Mutex<Phase>,
     changed: Condvar,
+    /// How many trials there have been.
+    trials: AtomicU64,
 }
 
 // SAFETY: the one raw pointer is an identity, and is never followed.
@@ -32,9 +34,14 @@ enum Phase {
     Open,
     /// Callers wait. The thread that closed the gate cannot wait for itself, so it is refused.
     Closed(ThreadId),
-    /// The module runs, but may yet be rolled back. Callers wait, except the thread that is
-    /// reloading, on which its dependents start.
-    OnTrial(ThreadId),
+    /// The module runs, but the rest of its set may yet fail. Only the reloading thread and the
+    /// links that were made during the trial get in. Other callers wait, but not for ever, since
+    /// one may hold a lock that a `start` needs: at the deadline they open the gate.
+    OnTrial {
+        by: ThreadId,
+        ticket: u64,
+        deadline: Option<Instant>,
+    },
     /// Callers fail with this reason.
     Refusing(&'static str),
 }
@@ -50,30 +57,41 @@ impl Gate {
             enter,
         };
         let phase = Mutex::new(Phase::Refusing("it has not started"));
-        Ok(Arc::new(Self { raw, seat, phase, changed: Condvar::new() }))
+        Ok(Arc::new(Self { raw, seat, phase, changed: Condvar::new(), trials: AtomicU64::new(0) }))
     }
 
     pub(crate) fn open(&self) {
         self.set(Phase::Open);
     }
 
-    pub(crate) fn open_on_trial(&self) {
-        self.set(Phase::OnTrial(thread::current().id()));
+    pub(crate) fn open_on_trial(&self, patience: Duration) {
+        let ticket = self.trials.fetch_add(1, Ordering::Relaxed) + 1;
+        let deadline = Instant::now().checked_add(patience);
+        self.set(Phase::OnTrial { by: thread::current().id(), ticket, deadline });
     }
 
-    pub(crate) fn close(&self) {
-        self.set(Phase::Closed(thread::current().id()));
+    /// What admits a new link during the present trial. No trial has the ticket 0.
+    pub(crate) fn ticket(&self) -> u64 {
+        self.trials.load(Ordering::Relaxed)
+    }
+
+    /// Says whether the gate had been open to all.
+    pub(crate) fn close(&self) -> bool {
+        matches!(self.set(Phase::Closed(thread::current().id())), Phase::Open)
     }
 
     pub(crate) fn refuse(&self, reason: &'static str) {
         self.set(Phase::Refusing(reason));
     }
 
-    fn set(&self, next: Phase) {
-        let mut phase = self.phase.lock();
+    fn set(&self, next: Phase) -> Phase {
+        self.replace(&mut self.phase.lock(), next)
+    }
+
+    fn replace(&self, phase: &mut Phase, next: Phase) -> Phase {
         self.raw.closed.store(!matches!(next, Phase::Open), Ordering::Release);
-        *phase = next;
         self.changed.notify_all();
+        std::mem::replace(phase, next)
     }
 
     /// Waits until no thread is inside the closed gate, or gives one that still is.
@@ -95,39 +113,47 @@ impl Gate {
         }
     }
 
-    fn enter(&self, value: u32, cache: &mut ThreadCache) -> Result<Mark, &'static str> {
+    fn enter(&self, held: u64, value: u32, cache: &mut ThreadCache) -> Result<Mark, &'static str> {
+        let mark = self.seat.mark(value, cache);
+        if mark.passes(&self.raw) {
+            return Ok(mark);
+        }
+        mark.clear();
+        let (mut phase, current) = (self.phase.lock(), thread::current().id());
         loop {
-            let mark = self.seat.mark(value, cache);
-            if mark.passes(&self.raw) {
-                return Ok(mark);
-            }
-            mark.clear();
-            let (mut phase, current) = (self.phase.lock(), thread::current().id());
-            while matches!(*phase, Phase::Closed(by) | Phase::OnTrial(by) if by != current) {
-                self.changed.wait(&mut phase);
-            }
             match *phase {
-                Phase::Open => {}
-                Phase::OnTrial(_) => return Ok(self.seat.mark(value, cache)),
-                Phase::Closed(_) => return Err("this thread is starting or stopping it"),
+                Phase::Open => break,
+                Phase::OnTrial { by, ticket, .. } if by == current || ticket == held => break,
+                Phase::OnTrial { deadline: Some(deadline), .. } if Instant::now() >= deadline => {
+                    self.replace(&mut phase, Phase::Open);
+                }
+                Phase::OnTrial { deadline: Some(deadline), .. } => {
+                    self.changed.wait_until(&mut phase, deadline);
+                }
+                Phase::Closed(by) if by == current => {
+                    return Err("this thread is starting or stopping it");
+                }
+                Phase::Closed(_) | Phase::OnTrial { .. } => self.changed.wait(&mut phase),
                 Phase::Refusing(reason) => return Err(reason),
             }
         }
+        // The gate cannot close while the lock is held, so a later drain sees this mark.
+        Ok(self.seat.mark(value, cache))
     }
 }
 
 unsafe extern "C" fn enter(
-    gate: *const raw::Gate,
+    link: *const raw::Link,
     value: u32,
     cache: *mut ThreadCache,
     out: *mut (),
 ) -> Status {
-    // SAFETY: a caller passes the gate of a link that it holds, which begins a `Gate`, and room
+    // SAFETY: a caller passes a link that it holds, whose gate begins a `Gate`, and room
     // for a mark or a message. The cache is its thread's own, and is copied in case an allocator
     // calls a module meanwhile.
     unsafe {
         let mut filled = cache.read();
-        let entered = (*gate.cast::<Gate>()).enter(value, &mut filled);
+        let entered = (*(*link).gate.cast::<Gate>()).enter((*link).ticket, value, &mut filled);
         cache.write(filled);
         match entered {
             Ok(mark) => {

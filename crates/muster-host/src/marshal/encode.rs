@@ -143,6 +143,7 @@ impl<'a> Encoder<'a> {
                 self.each_field(fields, values, out)
             }
             (Value::Null, 0) => Ok(()),
+            (Value::Array(values), 0) if values.is_empty() => Ok(()),
             (Value::Object(object), _) if !is_tuple => {
                 if let Some(extra) =
                     object.keys().find(|key| fields.iter().all(|field| field.name != **key))

@@ -11,6 +11,8 @@ use crate::instance::{Edition, Instance, State};
 use crate::node::Node;
 use crate::services::{ExitRequest, Services};
 
+const UNLOADED: &str = "it has been unloaded";
+
 pub(crate) struct Member {
     pub(super) node: Arc<Node>,
     services: Arc<Services>,
@@ -39,8 +41,8 @@ impl Member {
         Self { node, services, wiring, life: Life::Saved(State::new()) }
     }
 
-    /// Starts the module if it is not running, and lets only this thread call it.
-    pub(super) fn start(&mut self) -> Result<(), Error> {
+    /// Starts the module if it is not running, and opens its gate on trial.
+    pub(super) fn start(&mut self, patience: Duration) -> Result<(), Error> {
         let (instance, state) = match self.take_life() {
             Life::Running(instance, state) => (instance, state),
             Life::Stopped(mut instance) => match instance.start(&self.services) {
@@ -53,7 +55,7 @@ impl Member {
             },
         };
         self.life = Life::Running(instance, state);
-        self.node.gate.open_on_trial();
+        self.node.gate.open_on_trial(patience);
         Ok(())
     }
 
@@ -88,6 +90,10 @@ impl Member {
     /// Closes the gate, waits for calls to leave, stops the module, saves its state and drops it.
     pub(super) fn suspend(&mut self, patience: Duration) -> Result<(), Error> {
         self.close(patience)?;
+        self.stop_and_save()
+    }
+
+    fn stop_and_save(&mut self) -> Result<(), Error> {
         let mut instance = match self.take_life() {
             Life::Running(mut instance, _) => {
                 instance.stop();
@@ -106,10 +112,26 @@ impl Member {
         Ok(())
     }
 
-    /// Closes the gate, waits for calls to leave, stops the module and drops it. What is left is
-    /// the state that it started from.
-    pub(super) fn discard(&mut self, patience: Duration) -> Result<(), Error> {
+    /// Stops a version that is on trial, and goes back to the state that it started from. If it has
+    /// served other callers, their work is kept instead.
+    pub(super) fn withdraw(&mut self, patience: Duration) -> Result<(), Error> {
+        if self.close(patience)? {
+            return self.stop_and_save();
+        }
+        self.discard();
+        Ok(())
+    }
+
+    /// Stops the module for good.
+    pub(super) fn retire(&mut self, patience: Duration) -> Result<(), Error> {
         self.close(patience)?;
+        // Its `stop` may join a thread that is waiting at the gate.
+        self.node.gate.refuse(UNLOADED);
+        self.discard();
+        Ok(())
+    }
+
+    fn discard(&mut self) {
         self.life = match self.take_life() {
             Life::Running(mut instance, state) => {
                 instance.stop();
@@ -117,12 +139,12 @@ impl Member {
             }
             other => other,
         };
-        Ok(())
     }
 
-    fn close(&self, patience: Duration) -> Result<(), Error> {
-        self.node.gate.close();
-        self.node.gate.drain(patience).map_err(|thread| Error::Busy {
+    /// Closes and drains the gate, and says whether it had been open to all.
+    fn close(&self, patience: Duration) -> Result<bool, Error> {
+        let was_open = self.node.gate.close();
+        self.node.gate.drain(patience).map(|()| was_open).map_err(|thread| Error::Busy {
             module: self.node.name.to_string(),
             thread: thread
                 .name()
@@ -142,7 +164,7 @@ impl Member {
 
 impl Drop for Member {
     fn drop(&mut self) {
-        self.node.gate.refuse("it has been unloaded");
+        self.node.gate.refuse(UNLOADED);
         if let running @ Life::Running(..) = self.take_life() {
             // It could not be drained, so a call may still be using it.
             mem::forget(running);

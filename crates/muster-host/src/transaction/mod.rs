@@ -11,9 +11,9 @@ use std::time::Duration;
 use self::member::{Member, Wiring};
 use self::proposal::Proposal;
 pub(crate) use self::stage::Staged;
-use crate::Error;
 use crate::node::Node;
 use crate::services::ExitRequest;
+use crate::{Error, logging};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Verb {
@@ -67,7 +67,7 @@ impl Roster {
             return Err(switch.roll_back(cause));
         }
         switch.commit();
-        plan.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        plan.warnings.iter().for_each(logging::warning);
         let mut members: Vec<_> = self.members.drain(..).map(Some).collect();
         self.members.extend(plan.order.iter().filter_map(|&position| members[position].take()));
         Ok(())
@@ -85,7 +85,7 @@ impl Roster {
             return Err(Error::InUse { module: name.into(), importers });
         }
         let member = &mut self.members[position];
-        member.discard(self.patience).inspect_err(|_| member.publish())?;
+        member.retire(self.patience).inspect_err(|_| member.publish())?;
         self.members.remove(position);
         Ok(())
     }
@@ -94,7 +94,7 @@ impl Roster {
 impl Drop for Roster {
     fn drop(&mut self) {
         while let Some(mut member) = self.members.pop() {
-            member.discard(self.patience).unwrap_or_else(|error| log::error!("{error}"));
+            member.retire(self.patience).unwrap_or_else(logging::error);
         }
     }
 }
@@ -113,10 +113,11 @@ struct Switch<'a> {
 
 impl Switch<'_> {
     fn forward(&mut self, order: &[usize]) -> Result<(), Error> {
+        let patience = self.roster.patience;
         // One at a time, so that a `stop` can still call its providers.
         for &position in self.spares.keys().rev() {
             self.touched.push(position);
-            self.roster.members[position].suspend(self.roster.patience)?;
+            self.roster.members[position].suspend(patience)?;
         }
         for &position in order {
             let member = &mut self.roster.members[position];
@@ -126,7 +127,7 @@ impl Switch<'_> {
                 None => {}
             }
             self.started.push(position);
-            member.start()?;
+            member.start(patience)?;
             // An added module has no earlier state to go back to, so its callers need not wait.
             if position >= self.present {
                 member.publish();
@@ -144,17 +145,19 @@ impl Switch<'_> {
         let mut errors = vec![cause];
         for position in self.started.into_iter().rev() {
             let member = &mut members[position];
-            // No other thread got into a version on trial; one may only be looking at its gate.
-            let patience = if position < self.present { Duration::MAX } else { *patience };
-            errors.extend(member.discard(patience).err());
-            if let Some(old) = self.spares.remove(&position) {
-                member.wiring = old;
+            match self.spares.remove(&position) {
+                // A new version that cannot be stopped without loss has to stay.
+                Some(old) => match member.withdraw(*patience) {
+                    Ok(()) => member.wiring = old,
+                    Err(error) => errors.push(error),
+                },
+                None => errors.extend(member.retire(*patience).err()),
             }
         }
         members.truncate(self.present);
         for position in self.touched.into_iter().rev() {
             let member = &mut members[position];
-            if let Err(cause) = member.start() {
+            if let Err(cause) = member.start(*patience) {
                 let module = member.node.name.to_string();
                 errors.push(Error::NotRestored { module, cause: Box::new(cause) });
             }

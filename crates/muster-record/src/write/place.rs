@@ -16,14 +16,12 @@ pub struct Place {
 }
 
 impl Place {
-    /// An id for the declaration here, from a package of this `version`. `sequence` tells apart
+    /// An id for the declaration here, in the crate that `compilation` stands for. `sequence` tells apart
     /// declarations that one macro call makes.
-    pub const fn id(&self, version: Option<&str>, sequence: u32) -> u64 {
+    pub const fn id(&self, compilation: &str, sequence: u32) -> u64 {
         let mut id = fnv(0xcbf2_9ce4_8422_2325, self.scope.as_bytes());
         id = fnv(id, self.file.as_bytes());
-        if let Some(version) = version {
-            id = fnv(id, version.as_bytes());
-        }
+        id = fnv(id, compilation.as_bytes());
         fnv(fnv(id, &self.line.to_le_bytes()), &sequence.to_le_bytes())
     }
 

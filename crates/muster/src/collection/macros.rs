@@ -72,7 +72,7 @@ macro_rules! __entry {
     };
     (@record fn $item:expr, $collection:expr) => {{
         let typed = $crate::__private::Typed { target: $collection.__muster_target(), value: &{ $item } };
-        // SAFETY: `#[register]` found `fn` before the item's name.
+        // SAFETY: only a promoted constant lets that borrow be `'static`.
         unsafe { __MUSTER_SITE.function(typed.target, typed.value) }
     }};
     (@record const $value:expr, $collection:expr) => {{
@@ -92,8 +92,8 @@ macro_rules! __entry {
                 sequence: $crate::__private::sequence!(),
             };
             $crate::__place! {
-                $crate::__private::Stored<{ __MUSTER_SITE.words($collection.__muster_target()) }> =
-                    $crate::__entry!(@record $kind $value, $collection)
+                __MUSTER_SITE.words($collection.__muster_target()),
+                $crate::__entry!(@record $kind $value, $collection)
             }
         };
     };
@@ -147,7 +147,15 @@ macro_rules! __collection {
                     membership: __MUSTER_MEMBERSHIP,
                     place: $crate::__here!(),
                 };
-            $crate::__describe!(COLLECTION, $item, __MUSTER_ABOUT);
+            const __MUSTER_BODY: &[u8] = $crate::__written!(__MUSTER_ABOUT);
+            $crate::__place! {
+                $crate::__private::words_for_body(__MUSTER_BODY),
+                // SAFETY: the target is a collection, and the body describes it.
+                unsafe {
+                    let kind = $crate::__private::Kind::COLLECTION;
+                    $crate::__private::Stored::new(kind, (&raw const $item).cast(), __MUSTER_BODY)
+                }
+            }
             static __MUSTER_CACHE: $crate::__private::Cache = $crate::__private::Cache::new();
             // SAFETY: this initialises one static, and the cache is its own.
             $crate::__private::declare(unsafe {

@@ -108,6 +108,23 @@ unsafe impl Send for Reference {}
 unsafe impl Sync for Reference {}
 
 impl Reference {
+    /// The references of `members`, with function pointers copied side by side: a loop over them
+    /// would otherwise touch a cache line of each record.
+    #[cfg(feature = "std")]
+    pub(super) fn packed(members: impl Iterator<Item = Member> + Clone) -> std::boxed::Box<[Self]> {
+        let is_function = |member: &Member| member.0.form() == Form::FUNCTION;
+        // SAFETY: in that form the reference is the address of one word.
+        let read = |member: Member| unsafe {
+            member.reference().0.cast::<core::mem::MaybeUninit<usize>>().read()
+        };
+        let copies: std::vec::Vec<_> = members.clone().filter(is_function).map(read).collect();
+        let mut copies = copies.leak().iter().map(|copy| Self(core::ptr::from_ref(copy).cast()));
+        let pack = |member| {
+            if is_function(&member) { copies.next() } else { None }.unwrap_or(member.reference())
+        };
+        members.map(pack).collect()
+    }
+
     /// # Safety
     ///
     /// It came from an entry of a collection of `T`.

@@ -79,16 +79,17 @@ impl Site {
     ///
     /// # Safety
     ///
-    /// `function` was made from a function item.
+    /// `function` refers to a promoted constant, which can be copied and never changes.
     pub const unsafe fn function<T: ?Sized, const WORDS: usize>(
         &self,
         target: Target<T>,
         function: &'static T,
     ) -> Stored<WORDS> {
-        if target.0.value_words == 2 {
+        // A later attribute may have turned the function into a const of any type.
+        if target.0.value_words == 2 || size_of_val(function) != WORD {
             return self.value(target, function);
         }
-        // SAFETY: the only sized type that a function item coerces to is a function pointer.
+        // SAFETY: the value is one word, so the record's copy of it is whole and aligned.
         unsafe { self.record(target.0, Form::FUNCTION, (&raw const *function).cast()) }
     }
 

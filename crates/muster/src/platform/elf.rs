@@ -15,9 +15,9 @@ pub(super) fn bounds() -> Range<usize> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __place {
-    ($ty:ty = $record:expr) => {
+    ($words:expr, $record:expr) => {
         #[used]
         #[unsafe(link_section = "muster")]
-        static __MUSTER_RECORD: $ty = $record;
+        static __MUSTER_RECORD: $crate::__private::Stored<{ $words }> = $record;
     };
 }

@@ -1,6 +1,6 @@
 //! The one place that picks how records are placed and found on each target.
 //!
-//! Each platform module has the same shape: a `__place!` macro that puts a static in the section,
+//! Each platform module has the same shape: a `__place!` macro that puts a record in the section,
 //! and a `bounds` function that gives the section's addresses.
 
 use muster_record::Records;

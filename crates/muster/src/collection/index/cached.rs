@@ -66,7 +66,7 @@ fn build_sorted(collection: &Declaration) -> Sorted {
     let mut entries: Vec<_> = collection.members().map(Member::described).collect();
     entries.sort_by(|left, right| collection.compare(left, right));
     Sorted {
-        references: entries.iter().map(|(member, _)| member.reference()).collect(),
+        references: Reference::packed(entries.iter().map(|&(member, _)| member)),
         keys: entries.iter().filter_map(|(_, about)| about.key.map(text)).collect(),
         members: entries.iter().map(|&(member, _)| member).collect(),
     }

@@ -9,7 +9,7 @@ use core::ptr;
 use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize, Ordering, fence};
 use std::string::String;
 
-use super::{Status, outcome};
+use super::{Link, Status, outcome};
 
 /// How many pages a [`Slot`] has.
 pub const PAGES: usize = 256;
@@ -54,7 +54,7 @@ pub struct Gate {
     pub registry: *const (),
     /// Enters the slow way: fills `cache`, waits for the gate, and writes a [`Mark`] to `out`.
     pub enter: unsafe extern "C" fn(
-        gate: *const Gate,
+        link: *const Link,
         value: u32,
         cache: *mut ThreadCache,
         out: *mut (),
@@ -129,14 +129,13 @@ impl Gate {
 
     /// # Safety
     ///
-    /// `gate` points to a gate that a host made.
+    /// A host made `link`, and this is its gate.
     pub(super) unsafe fn enter_slowly(
-        gate: *const Self,
+        &self,
+        link: *const Link,
         value: u32,
     ) -> Result<Mark, (Status, String)> {
         // SAFETY: the host's function writes a mark or a message.
-        CACHE.with(|cache| unsafe {
-            outcome(|out| ((*gate).enter)(gate, value, cache.as_ptr(), out))
-        })
+        CACHE.with(|cache| unsafe { outcome(|out| (self.enter)(link, value, cache.as_ptr(), out)) })
     }
 }

@@ -27,6 +27,8 @@ pub struct Link {
     pub table: AtomicPtr<Method>,
     /// The provider's name.
     pub provider: Span,
+    /// For the host's own use.
+    pub ticket: u64,
 }
 
 /// Keeps a provider running, and in its present version, until it is dropped.
@@ -80,7 +82,7 @@ impl Link {
     #[cold]
     unsafe fn enter_slowly(&self, value: u32, method: &str) -> Result<Mark, Error> {
         // SAFETY: the caller vouches for the link, and so for its gate.
-        unsafe { Gate::enter_slowly(self.gate, value).map_err(|fault| self.error(fault, method)) }
+        unsafe { (*self.gate).enter_slowly(self, value).map_err(|fault| self.error(fault, method)) }
     }
 
     #[cold]

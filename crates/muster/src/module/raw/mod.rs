@@ -136,8 +136,9 @@ pub fn linked_records() -> Records<'static> {
     // A program with no record of its own would otherwise have no section to find.
     // The pointer gives it the same section flags as every other record.
     __place! {
+        words_for_body(&[]),
         // SAFETY: nothing reads a marker's reference.
-        Stored<{ words_for_body(&[]) }> = unsafe { Stored::new(Kind::MARKER, (&raw const MARKED).cast(), &[]) }
+        unsafe { Stored::new(Kind::MARKER, (&raw const MARKED).cast(), &[]) }
     }
     static MARKED: u8 = 0;
     crate::platform::records()

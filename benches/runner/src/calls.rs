@@ -1,0 +1,87 @@
+//! A call into a shared library, and a reload of it.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::path::Path;
+use std::sync::Barrier;
+use std::thread;
+
+use arc_swap::ArcSwap;
+use bench_api::Stepper;
+use libloading::Library;
+use muster_host::Host;
+
+use crate::table::{per_step, row};
+
+const CALLS: usize = 1_000_000;
+
+/// What a program that reloads by hand keeps of its plugin.
+struct Plugin {
+    function: extern "C" fn(&u64, u64) -> u64,
+    step: u64,
+}
+
+impl Plugin {
+    /// Opens a copy, since a path that is open gives the old code back, and never unmaps it.
+    fn open(path: &Path) -> Result<Self, Box<dyn Error>> {
+        let copy = tempfile::NamedTempFile::new()?.into_temp_path();
+        std::fs::copy(path, &copy)?;
+        // SAFETY: the library is the benchmark's own, and its function has this type.
+        let function = unsafe { *Box::leak(Box::new(Library::new(&*copy)?)).get("bench_step")? };
+        Ok(Self { function, step: 0 })
+    }
+
+    #[inline]
+    fn step(&self, value: u64) -> u64 {
+        (self.function)(&self.step, value)
+    }
+}
+
+pub(crate) fn run(library: &Path) -> Result<(), Box<dyn Error>> {
+    let host = Host::new();
+    // SAFETY: the library is the benchmark's own.
+    unsafe { host.load(library) }?;
+    let stepper = host.import::<dyn Stepper>()?;
+    let (raw, swapped) = (Plugin::open(library)?, ArcSwap::from_pointee(Plugin::open(library)?));
+
+    for (measure, threads) in [("one call", 1), ("one call, two threads at once", 2)] {
+        row(
+            measure,
+            &mut || calls(threads, |value| black_box(&stepper).step(value).expect("it runs")),
+            &mut [
+                ("raw pointer", &mut || calls(threads, |value| black_box(&raw).step(value))),
+                ("arc-swap", &mut || {
+                    calls(threads, |value| black_box(&swapped).load().step(value))
+                }),
+            ],
+        );
+    }
+
+    let mut with_muster = || {
+        per_step(1, || {
+            // SAFETY: as for the load.
+            unsafe { host.reload(library) }.map(|()| stepper.step(1)).expect("it reloads")
+        })
+    };
+    let mut by_hand = || {
+        per_step(1, || {
+            swapped.store(Plugin::open(library).expect("it opens").into());
+            swapped.load().step(1)
+        })
+    };
+    row("one reload", &mut with_muster, &mut [("copy + libloading", &mut by_hand)]);
+    Ok(())
+}
+
+/// The time of one call on the slowest of these threads.
+fn calls(threads: usize, call: impl Fn(u64) -> u64 + Sync) -> f64 {
+    let ready = Barrier::new(threads);
+    let sample = || {
+        ready.wait();
+        per_step(CALLS, || (0..CALLS as u64).for_each(|value| _ = black_box(call(value))))
+    };
+    thread::scope(|scope| {
+        let samples: Vec<_> = (0..threads).map(|_| scope.spawn(sample)).collect();
+        samples.into_iter().map(|thread| thread.join().expect("it runs")).fold(0.0, f64::max)
+    })
+}
