@@ -5,6 +5,7 @@
 mod cargo;
 mod checks;
 mod demo;
+mod rig;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ use xshell::{Shell, cmd};
 enum Task {
     /// Run every test
     Test,
+    Cross,
     /// Check formatting, and run clippy and rustdoc with warnings denied
     Lint,
     /// Count the words of a file with modules, and reload one of them halfway
@@ -45,9 +47,23 @@ fn main() -> ExitCode {
 fn run(task: Task) -> anyhow::Result<()> {
     let shell = Shell::new()?;
     let invoked_in = shell.current_dir();
-    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(""));
+    shell.change_dir(checkout());
     match task {
         Task::Test => checks::test(&shell),
+        Task::Cross => rig::Rig::install(&[
+            "thumbv7em-none-eabihf",
+            "x86_64-pc-windows-msvc",
+            "wasm32-unknown-unknown",
+            "x86_64-pc-windows-gnu",
+            "aarch64-apple-darwin",
+            "wasm32-wasip1",
+            "x86_64-unknown-linux-musl",
+            "thumbv6m-none-eabi",
+            "riscv32imac-unknown-none-elf",
+            "aarch64-unknown-linux-gnu",
+            "x86_64-apple-darwin",
+        ])
+        .map(drop),
         Task::Lint => checks::lint(&shell),
         Task::Demo { file } => {
             let file = file.map_or("README.md".into(), |file| invoked_in.join(file));
@@ -55,6 +71,10 @@ fn run(task: Task) -> anyhow::Result<()> {
         }
         Task::Bench { entries } => bench(&shell, entries),
     }
+}
+
+fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("")
 }
 
 fn bench(shell: &Shell, entries: u32) -> anyhow::Result<()> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use muster_plan::Module;
-use muster_record::{Form, Kind, Records};
+use muster_record::{Form, Kind, Record};
 use muster_scan::{Binary, Role};
 
 use crate::{Error, FileFault, Sources};
@@ -84,7 +84,10 @@ pub(crate) fn modules_in(binary: &Binary, path: &Path) -> Result<Vec<Described>,
 }
 
 /// Sorted by name, since link order differs from build to build.
-fn describe(records: Records<'_>, origin: &str) -> Result<Vec<Described>, muster_record::Error> {
+fn describe<'a>(
+    records: impl Iterator<Item = Result<Record<'a>, muster_record::Error>>,
+    origin: &str,
+) -> Result<Vec<Described>, muster_record::Error> {
     let mut modules = Vec::new();
     for record in records {
         let record = record?;

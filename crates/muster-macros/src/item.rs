@@ -34,9 +34,9 @@ impl Item {
         }
         Err(Span::call_site())
     }
+}
 
-    /// The name as a string literal, without `r#`.
-    pub(crate) fn name_text(&self) -> TokenTree {
-        Literal::string(self.name.to_string().trim_start_matches("r#")).into()
-    }
+/// A name as a string literal, without `r#`.
+pub(crate) fn name_text(name: &Ident) -> TokenTree {
+    Literal::string(name.to_string().trim_start_matches("r#")).into()
 }

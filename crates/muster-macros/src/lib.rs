@@ -5,14 +5,16 @@
 
 #![forbid(unsafe_code)]
 
+mod compiler;
+mod element;
 mod item;
 mod tokens;
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
-use proc_macro::{Literal, TokenStream, TokenTree};
+use proc_macro::{Literal, Span, TokenStream, TokenTree};
 
-use crate::item::Item;
+use crate::item::{Item, name_text};
 use crate::tokens::{Arguments, bracketed, error};
 
 #[expect(missing_docs, reason = "documented where `muster` re-exports it")]
@@ -20,27 +22,62 @@ use crate::tokens::{Arguments, bracketed, error};
 pub fn collection(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let arguments = Arguments::parse(arguments);
     match Item::parse(item.clone()) {
-        Ok(parsed) => arguments.forward("__collection", [parsed.name_text(), bracketed(item)]),
+        Ok(parsed) => arguments.forward("__collection", [name_text(&parsed.name), bracketed(item)]),
         Err(span) => error(span, "`#[collection]` goes on a static: `static NAME: List<T>;`"),
     }
 }
 
 #[expect(missing_docs, reason = "documented where `muster` re-exports it")]
 #[proc_macro_attribute]
-pub fn register(arguments: TokenStream, mut item: TokenStream) -> TokenStream {
-    let arguments = Arguments::parse(arguments);
+pub fn register(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let mistake = "`#[register]` goes on a function, a static or a const with a name; \
+                   use `submit!` for anything else";
+    beside_item("__register", arguments, item, mistake)
+}
+
+#[expect(missing_docs, reason = "documented where `muster` re-exports it")]
+#[proc_macro_attribute]
+pub fn init(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    beside_item("__init", arguments, item, "`#[init]` goes on a function")
+}
+
+fn beside_item(
+    call: &str,
+    arguments: TokenStream,
+    mut item: TokenStream,
+    mistake: &str,
+) -> TokenStream {
     item.extend(match Item::parse(item.clone()) {
-        Ok(parsed) => {
-            let text = parsed.name_text();
-            arguments.forward("__register", [parsed.keyword.into(), parsed.name.into(), text])
+        Ok(Item { keyword, name }) => {
+            let text = name_text(&name);
+            Arguments::parse(arguments).forward(call, [keyword.into(), name.into(), text])
         }
-        Err(span) => error(
-            span,
-            "`#[register]` goes on a function, a static or a const with a name; \
-             use `submit!` for anything else",
-        ),
+        Err(span) => error(span, mistake),
     });
     item
+}
+
+#[expect(missing_docs, reason = "documented where `muster` re-exports it")]
+#[proc_macro_derive(Element, attributes(muster))]
+pub fn derive_element(item: TokenStream) -> TokenStream {
+    element::expand(item)
+}
+
+#[expect(missing_docs, reason = "documented where `muster` re-exports it")]
+#[proc_macro]
+pub fn keep_dependencies(input: TokenStream) -> TokenStream {
+    if !input.is_empty() {
+        return error(Span::call_site(), "`keep_dependencies!` takes no arguments");
+    }
+    let source = compiler::dependencies().map(|names| {
+        let crates = names.iter().map(|name| format!("extern crate r#{name} as _;"));
+        format!("const _: () = {{ {} }};", crates.collect::<String>())
+    });
+    source.and_then(|source| source.parse().ok()).unwrap_or_else(|| {
+        let message = "`keep_dependencies!` cannot see the compiler's `--extern` arguments; \
+                       write `use that_crate as _;` for each dependency that only registers";
+        error(Span::call_site(), message)
+    })
 }
 
 /// A number that grows with each use in a crate. Entries from one macro call share a line, and
@@ -53,17 +90,17 @@ pub fn sequence(_: TokenStream) -> TokenStream {
 }
 
 /// Text that tells this crate from another of the same name and source, such as a package's
-/// library from its program. It is made of the arguments by which the compiler tells them apart.
+/// library from its program.
 #[doc(hidden)]
 #[proc_macro]
 pub fn compilation(_: TokenStream) -> TokenStream {
-    let arguments: Vec<String> =
-        std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect();
-    let telling = arguments.windows(2).filter_map(|pair| {
-        let is_telling = pair[0] == "--crate-type"
-            || pair[1] == "--test"
-            || pair[1].trim_start_matches("-C").starts_with("metadata=");
-        is_telling.then_some(pair[1].as_str())
-    });
-    TokenTree::from(Literal::string(&telling.collect::<String>())).into()
+    TokenTree::from(Literal::string(compiler::crate_id())).into()
+}
+
+/// Its input the first time that a crate uses it, and nothing after that.
+#[doc(hidden)]
+#[proc_macro]
+pub fn once_in_crate(items: TokenStream) -> TokenStream {
+    static IS_USED: AtomicBool = AtomicBool::new(false);
+    if IS_USED.swap(true, Ordering::Relaxed) { TokenStream::new() } else { items }
 }

@@ -33,7 +33,17 @@ impl Arguments {
         name: &str,
         leading: [TokenTree; N],
     ) -> TokenStream {
-        let input = leading.into_iter().chain([bracketed(self.rest)]).collect();
+        let rest = bracketed(self.rest.clone());
+        self.call(name, leading.into_iter().chain([rest]))
+    }
+
+    /// `krate::name! { input }`
+    pub(crate) fn call(
+        self,
+        name: &str,
+        input: impl IntoIterator<Item = TokenTree>,
+    ) -> TokenStream {
+        let input = input.into_iter().collect();
         let mut call = self.krate;
         call.extend(macro_call(path([name], Span::call_site()), input, Span::call_site()));
         call

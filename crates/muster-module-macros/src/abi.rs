@@ -58,6 +58,10 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
 
     let (name, text, docs) = (&item.ident, text_of(&item.ident), docs(&item.attrs));
     let conversions = emit.conversions(&cases);
+    let element = match &item.data {
+        Data::Struct(data) if is_repr_c(item)? => Some(emit.element(&data.fields)),
+        _ => None,
+    };
     Ok(quote! {
         const _: () = {
             #[derive(::core::clone::Clone, ::core::marker::Copy)]
@@ -68,6 +72,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
                 id: #krate::__unique_id!(),
                 name: #text,
                 docs: #docs,
+                align: ::core::mem::align_of::<#name>(),
                 members: #write::Members::#members,
             };
 
@@ -81,6 +86,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
             }
 
             #krate::__by_value!([] #name);
+            #element
 
             // Each side has a copy of the value, so a destructor would run twice.
             trait AnAbiTypeMustNotImplementDrop {}
@@ -131,6 +137,18 @@ impl Emitter<'_> {
                 && ::core::mem::align_of::<Self>() == ::core::mem::align_of::<__Wire>()
                 #(&& #types::PLAIN
                     && ::core::mem::offset_of!(Self, #members) == ::core::mem::offset_of!(__Wire, #positions))*
+        }
+    }
+
+    /// `for<'a>` lets a bound be false, in which case the impl does not apply.
+    fn element(&self, fields: &Fields) -> TokenStream {
+        let (krate, name) = (self.krate, self.name);
+        let types = fields.iter().map(|field| replace_self(field.ty.to_token_stream(), name));
+        quote! {
+            // SAFETY: it is a C struct of elements, and its definition gives their types.
+            unsafe impl #krate::Element for #name where #(for<'a> #types: #krate::Element),* {
+                const TYPE: &'static #krate::__private::write::Type = <Self as #krate::Abi>::TYPE;
+            }
         }
     }
 

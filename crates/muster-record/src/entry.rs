@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use crate::{Error, Kind};
+use crate::{Error, Kind, Named};
 
 /// The fixed start of an entry's body, exactly as it is stored. Every field is little-endian.
 #[derive(Clone, Copy, Debug)]
@@ -64,19 +64,6 @@ pub enum Membership<'a> {
     Named(Named<'a>),
 }
 
-/// A named collection, and the element type that an entry claims for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Named<'a> {
-    /// The collection's name.
-    pub name: &'a [u8],
-    /// The element's size in bytes.
-    pub size: u32,
-    /// The element's alignment in bytes.
-    pub align: u32,
-    /// The element's schema, a [`Node`](crate::Node); empty if the entry's language gave none.
-    pub schema: &'a [u8],
-}
-
 impl<'a> Entry<'a> {
     #[inline]
     pub(crate) fn parse(kind: Kind, body: &'a [u8]) -> Result<Self, Error> {
@@ -117,13 +104,9 @@ impl<'a> Entry<'a> {
         Ok(Membership::Private(u64::from_le_bytes(*id)))
     }
 
-    /// The order of a list: by `order`, then module by module and file by file in source order.
-    pub fn cmp_in_list(&self, other: &Self) -> Ordering {
-        self.order.cmp(&other.order).then_with(|| self.cmp_place(other))
-    }
-
-    /// The order of a map: by `order`, then by the bytes of the key.
-    pub fn cmp_in_map(&self, other: &Self) -> Ordering {
+    /// The order of a collection: by `order`, then by the bytes of the key if there is one, then
+    /// module by module and file by file in source order.
+    pub fn cmp_in_collection(&self, other: &Self) -> Ordering {
         (self.order, self.key).cmp(&(other.order, other.key)).then_with(|| self.cmp_place(other))
     }
 
@@ -142,21 +125,4 @@ fn cmp_paths(left: &[u8], right: &[u8]) -> Ordering {
     }
     let portable = |&byte: &u8| if byte == b'\\' { b'/' } else { byte };
     left.iter().map(portable).cmp(right.iter().map(portable))
-}
-
-impl<'a> Named<'a> {
-    /// Reads the membership block of a named entry.
-    #[inline]
-    pub fn parse(block: &'a [u8]) -> Result<Self, Error> {
-        let (size, rest) = block.split_first_chunk().ok_or(Error::Truncated)?;
-        let (align, rest) = rest.split_first_chunk().ok_or(Error::Truncated)?;
-        let mut parts = rest.splitn(2, |&byte| byte == 0);
-        let (name, schema) = parts.next().zip(parts.next()).ok_or(Error::Truncated)?;
-        Ok(Self {
-            name,
-            size: u32::from_le_bytes(*size),
-            align: u32::from_le_bytes(*align),
-            schema,
-        })
-    }
 }

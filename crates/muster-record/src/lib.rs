@@ -10,14 +10,16 @@
 mod entry;
 mod error;
 mod header;
+mod named;
 mod node;
 mod section;
 mod types;
 pub mod write;
 
-pub use entry::{Entry, EntryHead, Membership, Named};
+pub use entry::{Entry, EntryHead, Membership};
 pub use error::Error;
 pub use header::{Form, Header, Kind, VERSION};
+pub use named::{Difference, Named};
 pub use node::{Node, Tag};
 pub use section::{Record, Records};
-pub use types::{Scalar, Shape, Type, Wrapper};
+pub use types::{Modifier, Scalar, Shape, Type, Wrapper};

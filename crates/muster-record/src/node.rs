@@ -64,6 +64,8 @@ pub enum Tag {
     Spelling = 26,
     /// A flag: the collection is a named one.
     Public = 27,
+    /// A number: the alignment of a struct in an element.
+    Align = 28,
 }
 
 const FIRST_ESSENTIAL_TAG: u8 = 128;

@@ -15,6 +15,12 @@ impl<'a> Records<'a> {
         Self { rest: section }
     }
 
+    /// Whether the section begins as a record of this version does, and not with padding.
+    #[inline]
+    pub const fn begins_with_record(&self) -> bool {
+        matches!(self.rest, [VERSION, ..])
+    }
+
     #[inline]
     fn split(&mut self) -> Result<Record<'a>, Error> {
         let rest = core::mem::take(&mut self.rest);

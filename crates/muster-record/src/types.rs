@@ -64,9 +64,23 @@ codes! {
     }
 }
 
+codes! {
+    /// A type around another that only the element of a named collection can have.
+    Modifier {
+        ConstPointer = 48, "*const T";
+        MutPointer = 49, "*mut T";
+        StaticRef = 50, "&'static T";
+        Terminated = 51, "CText";
+        Nullable = 52, "Option<T>";
+        Atomic = 53, "Atomic<T>";
+        Unsafe = 54, "unsafe T";
+    }
+}
+
 pub(crate) const ARRAY: u8 = 64;
 pub(crate) const RESULT: u8 = 65;
 pub(crate) const NAMED: u8 = 66;
+pub(crate) const FUNCTION: u8 = 67;
 
 /// The bytes of exactly one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +101,10 @@ pub enum Shape<'a> {
     Result(Type<'a>, Type<'a>),
     /// The schema's definition at this position.
     Named(u32),
+    /// A type around another, in an element.
+    Modified(Modifier, Type<'a>),
+    /// A pointer to a C function that returns this type, in an element.
+    Function(Type<'a>),
 }
 
 impl<'a> Type<'a> {
@@ -114,9 +132,17 @@ fn split<'a>(rest: &mut &'a [u8], depth: usize) -> Result<(Type<'a>, Shape<'a>),
         ARRAY => Shape::Array(split_number(rest)?, split(rest, depth)?.0),
         RESULT => Shape::Result(split(rest, depth)?.0, split(rest, depth)?.0),
         NAMED => Shape::Named(split_number(rest)?),
-        code => match Wrapper::from_code(code) {
-            Some(wrapper) => Shape::Wrapped(wrapper, split(rest, depth)?.0),
-            None => Shape::Scalar(Scalar::from_code(code).ok_or(Error::Unknown(code))?),
+        FUNCTION => {
+            let returns = split(rest, depth)?.0;
+            for _ in 0..split_number(rest)? {
+                split(rest, depth)?;
+            }
+            Shape::Function(returns)
+        }
+        code => match (Wrapper::from_code(code), Modifier::from_code(code)) {
+            (Some(wrapper), _) => Shape::Wrapped(wrapper, split(rest, depth)?.0),
+            (_, Some(modifier)) => Shape::Modified(modifier, split(rest, depth)?.0),
+            _ => Shape::Scalar(Scalar::from_code(code).ok_or(Error::Unknown(code))?),
         },
     };
     Ok((Type { bytes: &start[..start.len() - rest.len()] }, shape))

@@ -100,6 +100,7 @@ fn the_writer_gives_a_recursive_type_once() {
         id: 1,
         name: "N",
         docs: "",
+        align: 8,
         members: write::Members::Fields(&[write::Field {
             name: "next",
             docs: "",

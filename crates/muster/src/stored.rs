@@ -34,6 +34,24 @@ impl<const WORDS: usize> Stored<WORDS> {
         record
     }
 
+    /// A reference to its start, of a type that does not depend on its size.
+    pub const fn start(&self) -> &Stored<0> {
+        // SAFETY: an empty array needs only alignment.
+        unsafe { &*core::ptr::from_ref(self).cast() }
+    }
+
+    /// A copy with zeros for its references.
+    pub const fn without_references(&self) -> [usize; WORDS] {
+        let mut copy = Self(self.0);
+        let header = (&raw mut copy.0).cast::<Header>();
+        // SAFETY: a record begins with a header that gives the size of its references, and every
+        // other byte of it is a plain one.
+        unsafe {
+            header.add(1).cast::<u8>().write_bytes(0, (*header).references as usize);
+            copy.0.assume_init()
+        }
+    }
+
     pub(crate) const fn zeroed() -> Self {
         Self(MaybeUninit::new([0; WORDS]))
     }

@@ -91,8 +91,8 @@ impl Collection {
             (Identity::Private(id), None) => format!("(declared elsewhere, {id:016x})"),
         };
         let spelling = group.declaration.map_or(Ok(""), |node| node.text(Tag::Spelling))?.into();
-        // A list's entries have no keys, so the order of a map is right for both.
-        group.entries.sort_by(muster_record::Entry::cmp_in_map);
+
+        group.entries.sort_by(muster_record::Entry::cmp_in_collection);
         let entries = group.entries.iter().map(|entry| Entry {
             key: entry.key.map(text),
             name: text(entry.name),

@@ -160,7 +160,9 @@ impl Reader {
             Shape::Named(position) if (position as usize) < self.definitions => {
                 Type::Named(position as usize)
             }
-            Shape::Named(_) => return Err(Error::Invalid(Tag::Type)),
+            Shape::Named(_) | Shape::Modified(..) | Shape::Function(_) => {
+                return Err(Error::Invalid(Tag::Type));
+            }
         })
     }
 }

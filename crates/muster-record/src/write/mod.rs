@@ -15,7 +15,7 @@ pub use collection::Collection;
 pub use deferred::Deferred;
 pub use module::{Import, Module, Param};
 pub use place::Place;
-pub use schema::{Definition, Field, Interface, Members, Method, Type, Variant};
+pub use schema::{Definition, Element, Field, Interface, Members, Method, Type, Variant};
 
 /// A `for` loop over a slice, which a `const fn` cannot have.
 macro_rules! each {

@@ -2,8 +2,8 @@
 
 use super::writer::Writer;
 use super::{Deferred, each};
-use crate::types::{ARRAY, NAMED, RESULT};
-use crate::{Scalar, Tag, Wrapper};
+use crate::types::{ARRAY, FUNCTION, NAMED, RESULT};
+use crate::{Modifier, Scalar, Tag, Wrapper};
 
 /// A type, as the compiler knows it.
 pub enum Type {
@@ -17,6 +17,10 @@ pub enum Type {
     Result(&'static Type, &'static Type),
     /// A struct or an enum.
     Named(Deferred<Definition>),
+    /// A type around another, in an element.
+    Modified(Modifier, &'static Type),
+    /// A pointer to a C function, in an element: what it returns, and what it takes.
+    Function(&'static Type, &'static [&'static Type]),
 }
 
 /// A struct or an enum. It lives in a static, so that it can refer to itself.
@@ -27,6 +31,8 @@ pub struct Definition {
     pub name: &'static str,
     /// Its doc comment.
     pub docs: &'static str,
+    /// Its alignment in memory. Only an element's schema has it.
+    pub align: usize,
     /// What it is made of.
     pub members: Members,
 }
@@ -88,7 +94,7 @@ pub struct Interface {
 impl Interface {
     /// Writes the interface's node and returns its length.
     pub const fn write(&self, out: &mut [u8]) -> usize {
-        let mut schema = Schema::new(out);
+        let mut schema = Schema::new(out, false);
         schema.title(self.name, self.docs);
         schema.writer.text(Tag::Version, self.version);
         each!(method in self.methods => {
@@ -103,12 +109,52 @@ impl Interface {
     }
 }
 
+/// The element of a named collection.
+#[derive(Clone, Copy)]
+pub struct Element {
+    name: &'static str,
+    size: usize,
+    align: usize,
+    ty: &'static Type,
+}
+
+impl Element {
+    /// The element `T`, which `ty` describes.
+    pub const fn of<T>(ty: &'static Type) -> Self {
+        assert!(
+            size_of::<T>() <= u32::MAX as usize,
+            "an element is too large; hold a reference to it"
+        );
+        Self { name: "", size: size_of::<T>(), align: align_of::<T>(), ty }
+    }
+
+    /// The same, in the collection of this name.
+    pub const fn named(self, name: &'static str) -> Self {
+        assert!(!name.is_empty(), "a collection's name cannot be empty");
+        each!(byte in name.as_bytes() => assert!(*byte != 0, "a collection's name cannot hold a NUL"));
+        Self { name, ..self }
+    }
+
+    /// Writes the membership block of the collection's entries, and returns its length.
+    pub const fn write(&self, out: &mut [u8]) -> usize {
+        let mut schema = Schema::new(out, true);
+        schema.writer.word(self.size as u32);
+        schema.writer.word(self.align as u32);
+        schema.writer.bytes(self.name.as_bytes());
+        schema.writer.byte(0);
+        schema.type_attribute(self.ty);
+        schema.finish()
+    }
+}
+
 const MAX_DEFINITIONS: usize = 2048;
 const BUCKETS: usize = 2 * MAX_DEFINITIONS;
 
 /// Writes types, and then each named type that they reach, once.
 struct Schema<'a> {
     writer: Writer<'a>,
+    /// Elements are compared as bytes, so their schemas leave out doc comments.
+    is_element: bool,
     definitions: [Option<&'static Definition>; MAX_DEFINITIONS],
     count: usize,
     /// A hash table from a definition's id to its position plus one.
@@ -116,14 +162,22 @@ struct Schema<'a> {
 }
 
 impl<'a> Schema<'a> {
-    const fn new(out: &'a mut [u8]) -> Self {
+    const fn new(out: &'a mut [u8], is_element: bool) -> Self {
         let writer = Writer::new(out);
-        Self { writer, definitions: [None; MAX_DEFINITIONS], count: 0, buckets: [0; BUCKETS] }
+        Self {
+            writer,
+            is_element,
+            definitions: [None; MAX_DEFINITIONS],
+            count: 0,
+            buckets: [0; BUCKETS],
+        }
     }
 
     const fn title(&mut self, name: &str, docs: &str) {
         self.writer.text(Tag::Name, name);
-        self.writer.text(Tag::Docs, docs);
+        if !self.is_element {
+            self.writer.text(Tag::Docs, docs);
+        }
     }
 
     const fn fields(&mut self, fields: &[Field]) {
@@ -148,6 +202,16 @@ impl<'a> Schema<'a> {
             Type::Wrapped(wrapper, inner) => {
                 self.writer.byte(wrapper as u8);
                 self.ty(inner, depth - 1);
+            }
+            Type::Modified(modifier, inner) => {
+                self.writer.byte(modifier as u8);
+                self.ty(inner, depth - 1);
+            }
+            Type::Function(returns, arguments) => {
+                self.writer.byte(FUNCTION);
+                self.ty(returns, depth - 1);
+                self.writer.word(arguments.len() as u32);
+                each!(argument in arguments => self.ty(argument, depth - 1));
             }
             Type::Array(length, element) => {
                 self.writer.byte(ARRAY);
@@ -197,6 +261,9 @@ impl<'a> Schema<'a> {
     const fn definition(&mut self, definition: &Definition) {
         let open = self.writer.open(Tag::Definition);
         self.title(definition.name, definition.docs);
+        if self.is_element {
+            self.writer.attribute(Tag::Align, &(definition.align as u32).to_le_bytes());
+        }
         match definition.members {
             Members::Fields(fields) => self.fields(fields),
             Members::Variants(variants) => {

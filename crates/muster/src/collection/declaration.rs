@@ -3,8 +3,12 @@
 use core::cmp::Ordering;
 use core::mem::ManuallyDrop;
 
+use muster_record::write;
+
 use super::index::Cache;
 use super::member::{Member, Members};
+use super::{List, Map};
+use crate::Element;
 
 /// The contents of a `List` or `Map`. Its address is the collection's identity.
 ///
@@ -13,6 +17,8 @@ pub struct Declaration {
     pub(super) name: &'static str,
     pub(super) membership: &'static [u8],
     pub(super) keyed: bool,
+    /// Whether it is a named collection.
+    pub(super) public: bool,
     #[cfg_attr(not(feature = "std"), expect(dead_code))]
     pub(super) cache: &'static Cache,
 }
@@ -20,13 +26,15 @@ pub struct Declaration {
 impl Declaration {
     /// # Safety
     ///
-    /// The result initialises one static, and nothing else uses `cache`.
+    /// The result initialises one static, and nothing else uses `cache`. If `public` is set,
+    /// `membership` describes the element of that static.
     pub const unsafe fn new(
         name: &'static str,
+        public: bool,
         membership: &'static [u8],
         cache: &'static Cache,
     ) -> Self {
-        Self { name, membership, keyed: false, cache }
+        Self { name, membership, keyed: false, public, cache }
     }
 
     #[inline]
@@ -37,21 +45,19 @@ impl Declaration {
 
     #[inline]
     pub(super) fn members(&self) -> Members {
-        Members::of(self)
+        Members::of(self.as_static())
     }
 
     /// The defined order. The address decides only between entries that say the same of
     /// themselves.
-    pub(super) fn compare(&self, left: &Described, right: &Described) -> Ordering {
-        let order =
-            if self.keyed { left.1.cmp_in_map(&right.1) } else { left.1.cmp_in_list(&right.1) };
-        order.then_with(|| left.0.address().cmp(&right.0.address()))
+    pub(super) fn compare(left: &Described, right: &Described) -> Ordering {
+        left.1.cmp_in_collection(&right.1).then_with(|| left.0.address().cmp(&right.0.address()))
     }
 
     #[cold]
     pub(super) fn duplicate(&self, one: Member, other: Member) -> ! {
         let mut both = [one.described(), other.described()];
-        both.sort_unstable_by(|left, right| self.compare(left, right));
+        both.sort_unstable_by(Self::compare);
         let [(first, _), (second, _)] = both;
         panic!(
             "the key {:?} is in `{}` twice, from {first} and from {second}; \
@@ -77,6 +83,20 @@ pub(super) type Described = (Member, muster_record::Entry<'static>);
 pub unsafe trait Collection {
     /// Whether it is a map.
     const KEYED: bool;
+}
+
+/// A collection that can have a name.
+pub trait Public {
+    /// Its element.
+    const ELEMENT: write::Element;
+}
+
+impl<T: Element + Sync> Public for List<T> {
+    const ELEMENT: write::Element = write::Element::of::<T>(T::TYPE);
+}
+
+impl<T: Element + Sync> Public for Map<T> {
+    const ELEMENT: write::Element = <List<T>>::ELEMENT;
 }
 
 /// Gives a declaration its type.

@@ -134,17 +134,28 @@ macro_rules! __keep {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __collection {
-    ($name:literal [$(#[$attribute:meta])* $visibility:vis static $item:ident: $ty:ty;] []) => {
+    (@public $ty:ty) => {
+        (false, &$crate::__unique_id!().to_le_bytes())
+    };
+    (@public $ty:ty, $public:expr) => {{
+        const __MUSTER_ELEMENT: $crate::__private::write::Element =
+            <$ty as $crate::__private::Public>::ELEMENT.named($public);
+        (true, $crate::__written!(__MUSTER_ELEMENT))
+    }};
+    (
+        $name:literal [$(#[$attribute:meta])* $visibility:vis static $item:ident: $ty:ty;]
+        [$(name = $public:expr $(,)?)?]
+    ) => {
         $(#[$attribute])*
         $visibility static $item: $ty = {
-            const __MUSTER_MEMBERSHIP: &[u8] = &$crate::__unique_id!().to_le_bytes();
+            const __MUSTER_MEMBERSHIP: (bool, &[u8]) = $crate::__collection!(@public $ty $(, $public)?);
             const __MUSTER_ABOUT: $crate::__private::write::Collection =
                 $crate::__private::write::Collection {
-                    name: $name,
+                    name: $crate::__entry!(@or [$($public)?] $name),
                     spelling: ::core::stringify!($ty),
                     keyed: <$ty as $crate::__private::Collection>::KEYED,
-                    public: false,
-                    membership: __MUSTER_MEMBERSHIP,
+                    public: __MUSTER_MEMBERSHIP.0,
+                    membership: __MUSTER_MEMBERSHIP.1,
                     place: $crate::__here!(),
                 };
             const __MUSTER_BODY: &[u8] = $crate::__written!(__MUSTER_ABOUT);
@@ -157,18 +168,19 @@ macro_rules! __collection {
                 }
             }
             static __MUSTER_CACHE: $crate::__private::Cache = $crate::__private::Cache::new();
-            // SAFETY: this initialises one static, and the cache is its own.
+            // SAFETY: this initialises one static, whose cache and element these are.
             $crate::__private::declare(unsafe {
-                $crate::__private::Declaration::new($name, __MUSTER_MEMBERSHIP, &__MUSTER_CACHE)
+                let (public, membership) = __MUSTER_MEMBERSHIP;
+                $crate::__private::Declaration::new(__MUSTER_ABOUT.name, public, membership, &__MUSTER_CACHE)
             })
         };
     };
-    ($name:literal [$($item:tt)*] []) => {
+    ($name:literal [$($item:tt)*] [$(name = $public:expr $(,)?)?]) => {
         ::core::compile_error!(
             "a collection is an immutable static with no value: `static NAME: List<T>;`"
         );
     };
     ($($other:tt)*) => {
-        ::core::compile_error!("`#[collection]` takes no argument but `crate = path`");
+        ::core::compile_error!("`#[collection]` takes only `name = \"text\"` and `crate = path`");
     };
 }

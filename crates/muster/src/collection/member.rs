@@ -2,30 +2,36 @@
 
 use core::fmt;
 
-use muster_record::{Form, Kind, Record, Records};
+use muster_record::{Form, Kind, Record};
 
 use super::declaration::{Declaration, Described};
-use crate::platform;
+use super::named;
+use crate::platform::{self, Records};
 use crate::stored::WORD;
 
 /// The entries of one collection, in link order.
 #[derive(Clone)]
 pub(super) struct Members {
-    records: Records<'static>,
-    owner: usize,
+    records: Records,
+    collection: &'static Declaration,
 }
 
 impl Members {
     #[inline]
-    pub(super) fn of(collection: &Declaration) -> Self {
-        Self { records: platform::records(), owner: core::ptr::from_ref(collection).addr() }
+    pub(super) fn of(collection: &'static Declaration) -> Self {
+        Self { records: platform::records(), collection }
     }
 
     #[inline]
-    fn owns(&self, record: &Record<'static>) -> bool {
+    fn owns(&self, record: Record<'static>) -> bool {
+        if self.collection.public {
+            return record.kind() == Kind::NAMED_ENTRY
+                && named::admits(self.collection, Member(record));
+        }
+        let address = core::ptr::from_ref(self.collection).addr().to_ne_bytes();
         record.kind() == Kind::PRIVATE_ENTRY
             && matches!(record.form(), Form::POINTER | Form::FUNCTION)
-            && record.references().is_ok_and(|bytes| bytes.starts_with(&self.owner.to_ne_bytes()))
+            && record.references().is_ok_and(|bytes| bytes.first_chunk() == Some(&address))
     }
 }
 
@@ -36,7 +42,7 @@ impl Iterator for Members {
     fn next(&mut self) -> Option<Member> {
         loop {
             let Ok(record) = self.records.next()? else { damaged() };
-            if self.owns(&record) {
+            if self.owns(record) {
                 return Some(Member(record));
             }
         }
@@ -44,8 +50,8 @@ impl Iterator for Members {
 }
 
 #[cold]
-fn damaged() -> ! {
-    panic!("the `muster` section is damaged: something else was linked into it")
+pub(super) fn damaged() -> ! {
+    panic!("the `muster` section holds a damaged record, or one of a newer Muster")
 }
 
 /// A record that is known to belong to a collection.
@@ -73,15 +79,18 @@ impl Member {
     #[inline]
     pub(super) fn reference(self) -> Reference {
         let references = self.0.references().unwrap_or_else(|_| damaged());
-        let slot = references.as_ptr().wrapping_add(WORD).cast::<*const ()>();
-        let is_wide = references.len() > 2 * WORD;
-        if is_wide || self.0.form() == Form::FUNCTION {
-            return Reference(slot.cast());
+        let owner = if self.0.kind() == Kind::PRIVATE_ENTRY { WORD } else { 0 };
+        let slot = references.as_ptr().wrapping_add(owner);
+        match (self.0.form(), references.len().wrapping_sub(owner)) {
+            // SAFETY: the record has an aligned pointer there.
+            (Form::POINTER, WORD) => Reference(unsafe { slot.cast::<*const ()>().read() }),
+            (Form::POINTER, WIDE) | (Form::FUNCTION, WORD) => Reference(slot.cast()),
+            _ => damaged(),
         }
-        // SAFETY: a registration writes an aligned pointer after the owner's.
-        Reference(unsafe { slot.read() })
     }
 }
+
+const WIDE: usize = 2 * WORD;
 
 impl fmt::Display for Member {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -93,8 +102,9 @@ impl fmt::Display for Member {
     }
 }
 
+/// A C compiler gives a file's name in any encoding, so this takes as much as is UTF-8.
 pub(super) fn text(bytes: &'static [u8]) -> &'static str {
-    str::from_utf8(bytes).unwrap_or_else(|_| damaged())
+    bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
 }
 
 /// An entry's value in one word: the address of a sized element, or the address of the wide

@@ -8,6 +8,7 @@ mod list;
 mod macros;
 mod map;
 mod member;
+mod named;
 pub(crate) mod registration;
 mod room;
 

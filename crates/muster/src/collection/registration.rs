@@ -125,7 +125,9 @@ impl Site {
             "a key is too long: keep it under 60,000 bytes"
         );
         let body = EntryHead::SIZE + target.collection.membership.len() + texts + TERMINATORS;
-        (Header::SIZE + body).div_ceil(WORD) + 1 + target.value_words
+        (Header::SIZE + body).div_ceil(WORD)
+            + !target.collection.public as usize
+            + target.value_words
     }
 
     /// # Safety
@@ -155,10 +157,15 @@ impl Site {
         // SAFETY: `words_in` counts each of these writes, and the assertion shows that they fit.
         // The head follows whole words, so it is aligned.
         unsafe {
-            let references = record.begin(Kind::PRIVATE_ENTRY, form, 1 + value_words);
-            *references = (&raw const *collection).cast();
-            copy_nonoverlapping(value, references.add(1), value_words);
-            let body = references.add(1 + value_words).cast::<EntryHead>();
+            let place = if collection.public {
+                record.begin(Kind::NAMED_ENTRY, form, value_words)
+            } else {
+                let owner = record.begin(Kind::PRIVATE_ENTRY, form, 1 + value_words);
+                *owner = (&raw const *collection).cast();
+                owner.add(1)
+            };
+            copy_nonoverlapping(value, place, value_words);
+            let body = place.add(value_words).cast::<EntryHead>();
             *body = head;
             let mut next = append(body.add(1).cast(), membership);
             next = append(next, key.as_bytes()).add(1);

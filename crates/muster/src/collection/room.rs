@@ -42,7 +42,7 @@ pub(super) fn sort_into<'room, T: ?Sized + Sync>(
         }
     }
     sorted.sort_unstable_by(|left, right| {
-        collection.compare(&left.member.described(), &right.member.described())
+        Declaration::compare(&left.member.described(), &right.member.described())
     });
     Ok(sorted)
 }

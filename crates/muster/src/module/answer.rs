@@ -1,8 +1,7 @@
 //! The callee's side of a call: nothing unwinds past here.
 
-use core::any::Any;
 use core::panic::AssertUnwindSafe;
-use std::boxed::Box;
+
 use std::panic::catch_unwind;
 use std::string::{String, ToString};
 
@@ -33,7 +32,7 @@ pub(super) unsafe fn answer_with<Wire>(out: *mut (), run: impl FnOnce() -> Resul
             return Status::OK;
         }
         Ok(Err(error)) => (Status::FAILED, error.to_string()),
-        Err(payload) => (Status::PANICKED, panic_message(payload)),
+        Err(payload) => (Status::PANICKED, crate::panic::message(payload)),
     };
     // SAFETY: the caller has made room.
     unsafe { refuse(out, status, message) }
@@ -49,14 +48,4 @@ pub unsafe fn refuse(out: *mut (), status: Status, message: String) -> Status {
     // SAFETY: the caller has made room.
     unsafe { out.cast::<Buffer>().write(Buffer::new(message.into_bytes())) };
     status
-}
-
-#[cold]
-fn panic_message(payload: Box<dyn Any + Send>) -> String {
-    let literal = payload.downcast_ref::<&str>().copied();
-    let formatted = payload.downcast_ref::<String>().map(String::as_str);
-    let message = literal.or(formatted).unwrap_or("the panic has no message").into();
-    // A payload's destructor may panic too, with a payload of the same kind.
-    catch_unwind(AssertUnwindSafe(|| drop(payload))).unwrap_or_else(core::mem::forget);
-    message
 }

@@ -47,7 +47,7 @@ impl Cursor {
     fn step(&mut self, last: Option<Member>, onward: Ordering) -> Option<Member> {
         self.remaining = self.remaining.checked_sub(1)?;
         let collection = self.collection;
-        let is_beyond = |one: &_, other: &_| collection.compare(one, other) == onward;
+        let is_beyond = |one: &_, other: &_| Declaration::compare(one, other) == onward;
         let last = last.map(Member::described);
         let (nearest, about) = (collection.members().map(Member::described))
             .filter(|entry| last.as_ref().is_none_or(|last| is_beyond(entry, last)))

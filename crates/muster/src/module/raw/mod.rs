@@ -13,11 +13,10 @@ use std::string::String;
 pub use buffer::{Buffer, Span};
 pub use gate::{CELLS_PER_PAGE, Gate, Mark, PAGES, Page, Slot, ThreadCache};
 pub use link::{Link, Method, Pass};
-use muster_record::{Kind, Records};
+use muster_record::Record;
 
 pub use super::answer::refuse;
 pub use super::import::import_from;
-use crate::stored::{Stored, words_for_body};
 
 /// How a call ended. With any but [`Status::OK`], the call's `out` holds a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,14 +131,6 @@ pub struct Code {
 unsafe impl Sync for Code {}
 
 /// The records that are linked into the calling binary.
-pub fn linked_records() -> Records<'static> {
-    // A program with no record of its own would otherwise have no section to find.
-    // The pointer gives it the same section flags as every other record.
-    __place! {
-        words_for_body(&[]),
-        // SAFETY: nothing reads a marker's reference.
-        unsafe { Stored::new(Kind::MARKER, (&raw const MARKED).cast(), &[]) }
-    }
-    static MARKED: u8 = 0;
+pub fn linked_records() -> impl Iterator<Item = Result<Record<'static>, muster_record::Error>> {
     crate::platform::records()
 }

@@ -1,0 +1,125 @@
+/* The index behind `muster.h` where there is a heap: built on first need, and kept for good. */
+
+/* One collection. Its problems wait here, so that they stop only the code that uses it. */
+struct muster_group_ {
+    const char *name;
+    const muster_record *in_order, *by_key;
+    size_t count;
+    muster_record sample, misfit;
+    const muster_record *duplicates;
+};
+
+struct muster_index_ {
+    struct muster_group_ *groups;
+    size_t count;
+};
+
+/* One for a whole program or library, however many files include this. */
+#ifdef _WIN32
+__declspec(selectany) void *muster_index_1_ = NULL;
+#else
+__attribute__((weak, visibility("hidden"))) void *muster_index_1_ = NULL;
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define MUSTER_PUBLISH_(place, index) _InterlockedCompareExchangePointer(place, index, NULL)
+#define MUSTER_LOAD_(place) MUSTER_PUBLISH_(place, NULL)
+#else
+#define MUSTER_PUBLISH_(place, index) __sync_val_compare_and_swap(place, (void *)NULL, (void *)(index))
+#define MUSTER_LOAD_(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
+#endif
+
+static inline int muster_same_collection_(muster_record left, muster_record right) {
+    return !muster_compare_text_(muster_collection_(left), muster_collection_(right), '\\');
+}
+
+static inline void muster_find_problems_(struct muster_group_ *group) {
+    for (const muster_record *next = group->by_key; next < group->by_key + group->count; next++) {
+        struct muster_entry entry = muster_describe(*next), sample = muster_describe(group->sample);
+        if (entry.size != sample.size || (entry.align && sample.align && entry.align != sample.align)) {
+            group->misfit = *next;
+        } else if (!sample.align) {
+            group->sample = *next;
+        }
+        if (next > group->by_key && entry.key && !muster_compare_key_(next[-1], entry.key, entry.key_length)) {
+            group->duplicates = next - 1;
+        }
+    }
+}
+
+static inline struct muster_index_ *muster_build_index_(void) {
+    size_t count = muster_count(NULL), filled = 0;
+    size_t size = sizeof(struct muster_index_) + count * (2 * sizeof(muster_record) + sizeof(struct muster_group_));
+    struct muster_index_ *index = (struct muster_index_ *)calloc(1, size);
+    if (!index) muster_fail_("", NULL, "there is no memory for the index", NULL);
+    muster_record *in_order = (muster_record *)(index + 1), *by_key = in_order + count;
+    for (struct muster_walk walk = muster_walk(muster_query(NULL, 0, 0)); muster_walk_next(&walk); filled++) {
+        in_order[filled] = by_key[filled] = walk.current;
+    }
+    muster_sort_(in_order, count, 0);
+    muster_sort_(by_key, count, 1);
+
+    index->groups = (struct muster_group_ *)(by_key + count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && muster_same_collection_(by_key[first], by_key[end])) end++;
+        struct muster_group_ *group = &index->groups[index->count++];
+        group->name = muster_collection_(by_key[first]);
+        group->in_order = in_order + first;
+        group->by_key = by_key + first;
+        group->count = end - first;
+        group->sample = by_key[first];
+        muster_find_problems_(group);
+    }
+    return index;
+}
+
+/* Threads that get here together each build an index, and all but one free theirs. */
+static inline const struct muster_index_ *muster_get_index_(void) {
+    void *index = MUSTER_LOAD_(&muster_index_1_);
+    if (!index) {
+        void *built = muster_build_index_();
+        index = MUSTER_PUBLISH_(&muster_index_1_, built);
+        if (index) free(built);
+        else index = built;
+    }
+    return (const struct muster_index_ *)index;
+}
+
+/* NULL if the collection has no entries. */
+static inline const struct muster_group_ *muster_group_(struct muster_query query) {
+    const struct muster_index_ *index = muster_get_index_();
+    for (size_t low = 0, high = index->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const struct muster_group_ *group = &index->groups[middle];
+        int order = muster_compare_text_(group->name, query.collection, '\\');
+        if (order < 0) low = middle + 1;
+        else if (order > 0) high = middle;
+        else {
+            muster_check_fit_(&query, group->sample);
+            if (group->misfit) muster_check_fit_(&query, group->misfit);
+            if (group->duplicates) muster_check_keys_(group->duplicates[0], group->duplicates[1]);
+            return group;
+        }
+    }
+    return NULL;
+}
+
+/* A collection's entries in order. */
+static inline struct muster_range muster_sorted(struct muster_query query) {
+    static const muster_record none[1] = {NULL};
+    const struct muster_group_ *group = muster_group_(query);
+    return group ? muster_range_(group->in_order, group->count) : muster_range_(none, 0);
+}
+
+static inline muster_record muster_find_record(struct muster_query query, const char *key) {
+    const struct muster_group_ *group = muster_group_(query);
+    size_t length = muster_length_(key);
+    for (size_t low = 0, high = group ? group->count : 0; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = muster_compare_key_(group->by_key[middle], key, length);
+        if (!order) return group->by_key[middle];
+        if (order < 0) low = middle + 1;
+        else high = middle;
+    }
+    return NULL;
+}
