@@ -10,7 +10,7 @@ use muster_tests::root;
 const FLOORS: [&[&str]; 5] = [
     &["muster-record"],
     &["muster", "muster-macros", "muster-module-macros"],
-    &["muster-plan", "muster-scan"],
+    &["muster-plan", "muster-project", "muster-scan"],
     &["muster-host"],
     &["muster-cli"],
 ];

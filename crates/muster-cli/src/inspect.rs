@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use muster_host::FileFault;
 use muster_plan::{Collection, Interface, Module};
 use muster_record::Kind;
-use muster_scan::{Binary, Role, Section};
+use muster_scan::{Binary, Role};
 
 use crate::output::{self, count, line};
 
@@ -23,8 +23,15 @@ pub(crate) fn inspect(files: &[PathBuf]) -> anyhow::Result<ExitCode> {
         if position > 0 {
             line("")?;
         }
-        match Listing::read(path) {
-            Ok(listing) => listing.print(path)?,
+        match Listing::read_all(path) {
+            Ok(listings) => {
+                for (position, listing) in listings.iter().enumerate() {
+                    if position > 0 {
+                        line("")?;
+                    }
+                    listing.print(path)?;
+                }
+            }
             Err(fault) => {
                 output::error(format_args!("{}: {fault}", path.display()));
                 status = ExitCode::FAILURE;
@@ -35,9 +42,12 @@ pub(crate) fn inspect(files: &[PathBuf]) -> anyhow::Result<ExitCode> {
 }
 
 impl Listing {
-    fn read(path: &Path) -> Result<Self, FileFault> {
-        let binary = muster_scan::scan(path)?;
-        let records = binary.sections.iter().flat_map(Section::records);
+    fn read_all(path: &Path) -> Result<Vec<Self>, FileFault> {
+        muster_scan::scan(path)?.into_iter().map(|binary| Self::read(binary, path)).collect()
+    }
+
+    fn read(binary: Binary, path: &Path) -> Result<Self, FileFault> {
+        let records = binary.records();
         let collections = Collection::read_all(records.clone())?;
         let mut modules = Vec::new();
         for record in records.flatten().filter(|record| record.kind() == Kind::MODULE) {
@@ -51,7 +61,8 @@ impl Listing {
         let role = match self.binary.role {
             Role::Program => "program",
             Role::SharedLibrary => "shared library",
-            _ => "object file",
+            Role::Object => "object file",
+            Role::Archive => "static archive",
         };
         let modules = count(self.modules.len(), "module", "modules");
         let collections = count(self.collections.len(), "collection", "collections");
@@ -60,6 +71,14 @@ impl Listing {
             path.display(),
             self.binary.machine
         ))?;
+        for member in &self.binary.opaque_members {
+            output::remark(
+                "warning",
+                format_args!(
+                    "`{member}` holds only intermediate code, so its records are not listed"
+                ),
+            );
+        }
         self.modules.iter().try_for_each(print_module)?;
         self.collections.iter().try_for_each(print_collection)
     }
@@ -101,7 +120,12 @@ fn print_interface(label: &str, interface: &Interface) -> io::Result<()> {
 fn print_collection(collection: &Collection) -> io::Result<()> {
     line("")?;
     let entries = count(collection.entries.len(), "entry", "entries");
-    line(format_args!("collection {}: {}, {entries}", collection.name, collection.spelling))?;
+    let spelling = if collection.spelling.is_empty() {
+        String::new()
+    } else {
+        format!("{}, ", collection.spelling)
+    };
+    line(format_args!("collection {}: {spelling}{entries}", collection.name))?;
     for entry in &collection.entries {
         let key = entry.key.iter().map(|key| format!("{key:?} = ")).collect::<String>();
         let name = if entry.name.is_empty() { "(unnamed)" } else { &entry.name };

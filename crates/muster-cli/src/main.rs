@@ -21,15 +21,18 @@ enum Command {
     /// List the modules and collections in binaries, without running them
     #[command(after_help = "Example:\n  muster inspect target/debug/libtally.so")]
     Inspect {
-        /// Programs, shared libraries or object files
+        /// Programs, shared libraries, static archives or object files, for any system
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
 
-    /// Say whether modules fit together and keys are unique, without running anything
-    #[command(after_help = "Example:\n  muster check target/debug/app plugins")]
+    /// Say whether modules fit together and no entry is lost or wrong, without running them
+    #[command(
+        after_help = "Examples:\n  muster check .\n  muster check app plugins\n  muster check app libdrivers.a"
+    )]
     Check {
-        /// Programs, shared libraries, or folders of shared libraries
+        /// Programs, libraries, folders of shared libraries, or Cargo projects, which are built.
+        /// A static archive is compared with the programs and libraries beside it
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },

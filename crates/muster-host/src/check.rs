@@ -1,7 +1,9 @@
-//! Says whether files would load, without running them.
+//! Says whether files would work, without running them.
 
-use muster_plan::{Collection, Module, Warning};
-use muster_scan::Role;
+use std::path::{Path, PathBuf};
+
+use muster_plan::{Collection, Linked, Module, Problem, Tally, Warning};
+use muster_scan::{Binary, Format, Role};
 
 use crate::survey::{self, Candidate};
 use crate::{Error, FileFault, Sources};
@@ -14,15 +16,28 @@ pub struct Report {
     pub modules: Vec<Module>,
     /// How many collections were checked.
     pub collections: usize,
-    /// Everything that would stop the modules from loading, or a collection from being used.
+    /// Everything that would stop the modules from loading, or make a collection fail or miss
+    /// an entry.
     pub errors: Vec<Error>,
     /// What may fail later.
     pub warnings: Vec<Warning>,
 }
 
-/// Checks modules against each other, and collections for duplicate keys, and runs no code.
+/// An archive that was offered to the linker, for [`check_linking`].
+#[derive(Clone, Debug)]
+pub struct Offered {
+    /// What messages call it.
+    pub name: String,
+    /// How to have the linker keep all of it.
+    pub cure: String,
+    /// Its path; or several, if it is not known which build of it was offered.
+    pub builds: Vec<PathBuf>,
+}
+
+/// Checks modules against each other and entries against their collections, and runs no code.
 ///
-/// It takes programs as well as libraries, built for any machine.
+/// It takes programs, libraries and objects, built for any machine. If static archives are named
+/// beside programs or libraries, it reports what they held that none of those has.
 pub fn check(sources: impl Into<Sources>) -> Report {
     let sources = sources.into();
     let mut report = Report::default();
@@ -32,35 +47,142 @@ pub fn check(sources: impl Into<Sources>) -> Report {
             Err(error) => report.errors.push(error),
         }
     }
+    let mut files = Vec::new();
     for file in survey::candidates(&sources, &mut report.errors) {
-        if let Err(fault) = report.add(&file) {
+        match muster_scan::scan(&file.path) {
+            Ok(binaries) => files.push((file, binaries)),
+            Err(fault) => report.errors.push(FileFault::from(fault).at(&file.path)),
+        }
+    }
+    let is_archive = |(_, binaries): &(_, Vec<Binary>)| binaries[0].role == Role::Archive;
+    let (archives, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_archive);
+    if others.is_empty() {
+        others = archives;
+    } else {
+        let offered =
+            archives.iter().map(|(file, binaries)| offered_by_hand(&file.path, &binaries[0]));
+        let linked: Vec<_> =
+            others.iter().map(|(file, binaries)| (&*file.path, &binaries[..])).collect();
+        report.add_losses(&linked, &offered.collect::<Vec<_>>());
+    }
+    let is_compared = report.errors.iter().any(|error| matches!(error, Error::Problem(_)));
+    for (file, binaries) in &others {
+        if let Err(fault) = report.add_file(file, binaries, is_compared) {
             report.errors.push(fault.at(&file.path));
         }
     }
-    match muster_plan::plan(&report.modules.iter().collect::<Vec<_>>()) {
-        Ok(plan) => {
-            report.modules = plan.order.iter().map(|&next| report.modules[next].clone()).collect();
-            report.warnings = plan.warnings;
-        }
-        Err(problems) => report.errors.extend(problems.into_iter().map(Error::from)),
+    report.plan();
+    report
+}
+
+/// Reports the entries and modules that were `offered` to the linker and that `binary` lacks.
+pub fn check_linking(binary: &Path, offered: &[Offered]) -> Report {
+    let mut report = Report::default();
+    match muster_scan::scan(binary) {
+        Ok(binaries) => report.add_losses(&[(binary, &binaries)], offered),
+        Err(fault) => report.errors.push(FileFault::from(fault).at(binary)),
     }
     report
 }
 
+fn offered_by_hand(path: &Path, archive: &Binary) -> Offered {
+    let name = path.display().to_string();
+    let flags = match archive.machine.format {
+        Format::MachO => format!("-Wl,-force_load,{name}"),
+        Format::Pe if path.extension() == Some("lib".as_ref()) => format!("/WHOLEARCHIVE:{name}"),
+        _ => format!("-Wl,--whole-archive {name} -Wl,--no-whole-archive"),
+    };
+    let cure = format!(
+        "a linker takes only the members that something refers to, so link it with `{flags}`"
+    );
+    Offered { name, cure, builds: vec![path.into()] }
+}
+
 impl Report {
-    fn add(&mut self, file: &Candidate) -> Result<(), FileFault> {
-        let binary = muster_scan::scan(&file.path)?;
-        let modules = survey::modules_in(&binary, &file.path)?;
-        let collections = Collection::read_all(binary.sections.iter().flat_map(|s| s.records()))?;
-        let is_meant_as_plugin = file.is_named && binary.role == Role::SharedLibrary;
-        if is_meant_as_plugin && modules.is_empty() && collections.is_empty() {
+    /// A library that has lost all its records has been reported for that, so `may_be_empty`.
+    fn add_file(
+        &mut self,
+        file: &Candidate,
+        binaries: &[Binary],
+        may_be_empty: bool,
+    ) -> Result<(), FileFault> {
+        let modules = survey::modules_in(survey::best_fit(binaries), &file.path)?;
+        let mut problems = Vec::new();
+        let mut collections = 0;
+        for binary in binaries {
+            let found = Collection::read_all(binary.records())?;
+            let origin = file.path.to_string_lossy();
+            let fresh = found.iter().flat_map(|collection| collection.problems(&origin));
+            // The machines of a universal file mostly have the same problems.
+            problems
+                .extend(fresh.filter(|problem| !problems.contains(problem)).collect::<Vec<_>>());
+            collections = collections.max(found.len());
+        }
+        let is_meant_as_plugin =
+            file.is_named && binaries[0].role == Role::SharedLibrary && !may_be_empty;
+        if is_meant_as_plugin && modules.is_empty() && collections == 0 {
             return Err(FileFault::NoModules);
         }
-        let origin = file.path.to_string_lossy();
-        let problems = collections.iter().flat_map(|collection| collection.problems(&origin));
-        self.errors.extend(problems.map(Error::from));
-        self.collections += collections.len();
+        self.errors.extend(problems.into_iter().map(Error::from));
+        self.collections += collections;
         self.modules.extend(modules.into_iter().map(|found| found.module));
         Ok(())
+    }
+
+    fn add_losses(&mut self, files: &[(&Path, &[Binary])], offered: &[Offered]) {
+        let binaries = files.iter().flat_map(|(_, binaries)| *binaries);
+        // A damaged record is reported with the rest of its file's problems.
+        let Ok(linked) = Linked::new(binaries.flat_map(Binary::records)) else { return };
+        let machines: Vec<_> =
+            files.iter().flat_map(|(_, binaries)| *binaries).map(|it| it.machine).collect();
+        let names: Vec<_> = files.iter().map(|(path, _)| path.display().to_string()).collect();
+        for Offered { name, cure, builds } in offered {
+            let mut tallies = Vec::new();
+            for path in builds {
+                match self.tally(&linked, &machines, path) {
+                    Ok(tally) => tallies.push(tally),
+                    Err(fault) => self.errors.push(fault.at(path)),
+                }
+            }
+            // The build that was offered is the one that has most in the binary.
+            let likeliest = tallies.into_iter().max_by_key(|tally| (tally.kept, tally.lost.len()));
+            if let Some(Tally { lost, .. }) = likeliest.filter(|tally| !tally.lost.is_empty()) {
+                let (holder, binary, cure) = (name.clone(), names.join(" or "), cure.clone());
+                self.errors.push(Problem::LeftOut { holder, binary, lost, cure }.into());
+            }
+        }
+    }
+
+    fn tally(
+        &mut self,
+        linked: &Linked<'_>,
+        machines: &[muster_scan::Machine],
+        path: &Path,
+    ) -> Result<Tally, FileFault> {
+        let mut archives = muster_scan::scan(path)?;
+        if archives.len() > 1 {
+            archives.retain(|archive| machines.contains(&archive.machine));
+        }
+        let members = archives.iter().flat_map(|archive| archive.opaque_members.first());
+        let archive = path.display().to_string();
+        self.warnings.extend(
+            members
+                .map(|member| Warning::Opaque { archive: archive.clone(), member: member.clone() }),
+        );
+        // An rlib also bundles its build script's libraries, which are offered on their own.
+        let is_rlib = path.extension() == Some("rlib".as_ref());
+        let sections = archives.iter().flat_map(|archive| &archive.sections);
+        let own = sections.filter(|section| !is_rlib || section.member.ends_with(".rcgu.o"));
+        Ok(linked.tally(own.flat_map(|section| section.records()))?)
+    }
+
+    fn plan(&mut self) {
+        match muster_plan::plan(&self.modules.iter().collect::<Vec<_>>()) {
+            Ok(plan) => {
+                self.modules = plan.order.iter().map(|&next| self.modules[next].clone()).collect();
+                self.warnings.extend(plan.warnings);
+            }
+            Err(problems) => self.errors.extend(problems.into_iter().map(Error::from)),
+        }
     }
 }

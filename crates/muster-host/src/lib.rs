@@ -44,7 +44,7 @@ mod sources;
 mod survey;
 mod transaction;
 
-pub use check::{Report, check};
+pub use check::{Offered, Report, check, check_linking};
 pub use error::{Error, FileFault};
 pub use host::Host;
 pub use muster_plan::{Module, Problem, Value, Warning};

@@ -69,11 +69,12 @@ impl PrivateCopy {
 }
 
 fn loadable_modules(path: &Path, original: &Path) -> Result<Vec<Described>, FileFault> {
-    let binary = muster_scan::scan(path)?;
+    let binaries = muster_scan::scan(path)?;
+    let binary = survey::best_fit(&binaries);
     if binary.role != Role::SharedLibrary {
         return Err(FileFault::NotLibrary);
     }
-    let modules = survey::modules_in(&binary, original)?;
+    let modules = survey::modules_in(binary, original)?;
     if !modules.is_empty() && binary.machine != Machine::CURRENT {
         return Err(FileFault::WrongMachine(binary.machine));
     }

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 #[must_use]
 pub struct Sources {
     pub(crate) linked: bool,
-    pub(crate) paths: Vec<PathBuf>,
+    /// Each with whether a file there must hold a module.
+    pub(crate) paths: Vec<(PathBuf, bool)>,
 }
 
 impl Sources {
@@ -32,7 +33,13 @@ impl Sources {
     /// A library that is named must hold a module. One in a folder that holds none is passed over
     /// without being run.
     pub fn path(mut self, path: impl AsRef<Path>) -> Self {
-        self.paths.push(path.as_ref().into());
+        self.paths.push((path.as_ref().into(), true));
+        self
+    }
+
+    /// Adds a shared library that is passed over if it holds no module, as one in a folder is.
+    pub fn optional(mut self, path: impl AsRef<Path>) -> Self {
+        self.paths.push((path.as_ref().into(), false));
         self
     }
 

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use muster_plan::Module;
 use muster_record::{Form, Kind, Record};
-use muster_scan::{Binary, Role};
+use muster_scan::{Binary, Machine, Role};
 
 use crate::{Error, FileFault, Sources};
 
@@ -27,9 +27,9 @@ pub(crate) struct Described {
 /// The files of `sources`, each once. A folder's are sorted, so that the start order is stable.
 pub(crate) fn candidates(sources: &Sources, errors: &mut Vec<Error>) -> Vec<Candidate> {
     let mut candidates = Vec::new();
-    for path in &sources.paths {
+    for &(ref path, is_named) in &sources.paths {
         if !path.is_dir() {
-            candidates.push(Candidate { path: path.clone(), is_named: true });
+            candidates.push(Candidate { path: path.clone(), is_named });
             continue;
         }
         match libraries_in(path) {
@@ -62,6 +62,11 @@ fn libraries_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 /// The modules that are linked into this program.
 pub(crate) fn linked_modules() -> Result<Vec<Described>, Error> {
     describe(muster::raw::linked_records(), "the program").map_err(Error::Linked)
+}
+
+/// Of the binaries in one file, the one for this machine, or else the first.
+pub(crate) fn best_fit(binaries: &[Binary]) -> &Binary {
+    binaries.iter().find(|binary| binary.machine == Machine::CURRENT).unwrap_or(&binaries[0])
 }
 
 /// The modules of a file, with addresses counted from its load address.

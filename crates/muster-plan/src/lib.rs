@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod bind;
 mod describe;
+mod linked;
 mod order;
 mod problem;
 mod resolve;
@@ -18,6 +19,7 @@ pub use describe::collection::{Collection, Entry};
 pub use describe::interface::{Definition, Field, Interface, Members, Method, Type, Variant};
 pub use describe::module::{Import, Module, Place};
 pub use describe::param::{Param, Value};
+pub use linked::{Linked, Tally};
 pub use muster_record::{Scalar, Wrapper};
 pub use problem::{Party, Problem, Warning};
 pub use resolve::{Plan, check_replacement, plan};

@@ -102,6 +102,12 @@ pub enum Problem {
         places[0], places[1]
     )]
     DuplicateKey { collection: String, origin: String, key: String, places: [Place; 2] },
+
+    #[error("`{entry}` at {place} does not fit the collection `{collection}` ({origin}): {cause}")]
+    Misfit { collection: String, origin: String, entry: String, place: Place, cause: String },
+
+    #[error("{binary} lacks what {holder} registers: {}; {cure}", some_of(lost))]
+    LeftOut { holder: String, binary: String, lost: Vec<String>, cure: String },
 }
 
 /// Something that lets modules run, but may fail later.
@@ -114,6 +120,21 @@ pub enum Warning {
          calls to it will fail"
     )]
     MissingMethod { importer: Party, provider: Party, interface: String, method: String },
+
+    #[error(
+        "{archive} holds intermediate code (`{member}`), whose entries cannot be checked; build it without link-time optimisation"
+    )]
+    Opaque { archive: String, member: String },
+}
+
+fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 8;
+    match names.split_at_checked(SHOWN) {
+        Some((shown, rest @ [_, ..])) => {
+            alloc::format!("{} and {} more", shown.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
 }
 
 fn joined(items: impl IntoIterator<Item: fmt::Display>, separator: &str) -> String {

@@ -1,13 +1,10 @@
 //! ELF programs, shared libraries and objects.
 
-use std::fs::File;
-
 use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader};
-use object::{Endianness, ReadCache, ReadRef, elf};
+use object::{Endianness, ReadRef, elf};
 
-use crate::{Binary, Error, Machine, Role, Section};
-
-type Data<'a> = &'a ReadCache<File>;
+use crate::container::Data;
+use crate::{Binary, Error, Format, Machine, Role, Section};
 
 pub(crate) fn scan<Elf: FileHeader<Endian = Endianness>>(data: Data<'_>) -> Result<Binary, Error> {
     let header = Elf::parse(data)?;
@@ -42,9 +39,18 @@ pub(crate) fn scan<Elf: FileHeader<Endian = Endianness>>(data: Data<'_>) -> Resu
         if role != Role::Object && !bytes.is_empty() && !loaded.clone().any(maps_it) {
             return Err(damaged("no segment holds its records"));
         }
-        sections.push(Section { address, bytes: bytes.to_vec() });
+        sections.push(Section::new(address, bytes));
     }
-    Ok(Binary { role, machine: machine(header, endian), sections })
+    // gcc leaves the ordinary sections of such an object empty.
+    let is_intermediate = |name: &[u8]| name.starts_with(b".gnu.lto_muster_record_");
+    if sections.is_empty()
+        && table
+            .iter()
+            .any(|section| table.section_name(endian, section).is_ok_and(is_intermediate))
+    {
+        return Err(Error::Opaque);
+    }
+    Ok(Binary::new(role, machine(header, endian), sections))
 }
 
 fn damaged(cause: &str) -> Error {
@@ -91,5 +97,5 @@ fn machine<Elf: FileHeader>(header: &Elf, endian: Elf::Endian) -> Machine {
         _ => "unknown",
     };
     let bits = if header.is_class_64() { 64 } else { 32 };
-    Machine { architecture, bits, is_big_endian: header.is_big_endian() }
+    Machine { format: Format::Elf, architecture, bits, is_big_endian: header.is_big_endian() }
 }

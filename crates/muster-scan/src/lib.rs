@@ -1,21 +1,25 @@
 //! Reads Muster's records out of a binary without running it.
 //!
-//! Only the file's headers and the one section are read. The file is never mapped, so one that
-//! changes meanwhile gives an error and not a crash.
+//! It reads ELF, PE, COFF, Mach-O and WebAssembly, linked or not, and static archives and universal
+//! files of those. The file is never mapped, so one that changes meanwhile gives an error and not a
+//! crash.
 
 #![forbid(unsafe_code)]
 
+mod container;
 mod elf;
 mod machine;
+mod pe_macho;
+#[cfg(feature = "wasm")]
+mod wasm;
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
-pub use machine::Machine;
-use muster_record::Records;
-use object::elf::{FileHeader32, FileHeader64};
-use object::{FileKind, ReadCache};
+pub use machine::{Format, Machine};
+use muster_record::{Record, Records};
+use object::ReadCache;
 
 /// What a file is, and the records in it.
 #[derive(Clone, Debug)]
@@ -25,13 +29,15 @@ pub struct Binary {
     pub role: Role,
     /// What it runs on.
     pub machine: Machine,
-    /// Its sections of records. A linked file has at most one.
+    /// Its sections of records.
     pub sections: Vec<Section>,
+    /// The members of an archive that hold only a compiler's intermediate code, for link-time
+    /// optimisation. Their records cannot be seen.
+    pub opaque_members: Vec<String>,
 }
 
 /// What a binary is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Role {
     /// It is run.
     Program,
@@ -39,6 +45,8 @@ pub enum Role {
     SharedLibrary,
     /// It has yet to be linked.
     Object,
+    /// It holds objects, of which a linker takes those that it needs.
+    Archive,
 }
 
 /// A section of records.
@@ -49,9 +57,28 @@ pub struct Section {
     pub address: u64,
     /// Its bytes, with references not yet relocated.
     pub bytes: Vec<u8>,
+    /// The member that holds it, in an archive; otherwise empty.
+    pub member: String,
+}
+
+impl Binary {
+    fn new(role: Role, machine: Machine, sections: Vec<Section>) -> Self {
+        Self { role, machine, sections, opaque_members: Vec::new() }
+    }
+
+    /// The records of all its sections.
+    pub fn records(
+        &self,
+    ) -> impl Iterator<Item = Result<Record<'_>, muster_record::Error>> + Clone {
+        self.sections.iter().flat_map(Section::records)
+    }
 }
 
 impl Section {
+    fn new(address: u64, bytes: &[u8]) -> Self {
+        Self { address, bytes: bytes.to_vec(), member: String::new() }
+    }
+
     /// Its records, in link order.
     pub fn records(&self) -> Records<'_> {
         Records::new(&self.bytes)
@@ -71,6 +98,14 @@ pub enum Error {
     /// It does not begin as any binary does.
     #[error("it is not a program or a library; name a file that the linker made")]
     NotBinary,
+    /// It is an object for link-time optimisation.
+    #[error(
+        "it holds only a compiler's intermediate code; build it without link-time optimisation"
+    )]
+    Opaque,
+    /// It is an archive that only names its members.
+    #[error("it is a thin archive; name its object files instead")]
+    Thin,
     /// It begins as a binary, but its headers do not hold together.
     #[error("it is damaged or only partly written ({0}); build or copy it again")]
     Damaged(String),
@@ -82,12 +117,13 @@ impl From<object::Error> for Error {
     }
 }
 
-/// Reads the records of the file at `path`.
+/// Reads the records of the file at `path`. A universal Mach-O file gives a binary for each of its
+/// machines, and any other file gives one.
 ///
 /// # Errors
 ///
 /// If it cannot be read, is no binary or is damaged. A binary with no records is not an error.
-pub fn scan(path: &Path) -> Result<Binary, Error> {
+pub fn scan(path: &Path) -> Result<Vec<Binary>, Error> {
     // Opening a pipe would wait for a writer.
     let metadata = path.metadata()?;
     if !metadata.is_file() {
@@ -96,10 +132,5 @@ pub fn scan(path: &Path) -> Result<Binary, Error> {
     if metadata.len() == 0 {
         return Err(Error::Damaged("it is empty".into()));
     }
-    let data = &ReadCache::new(File::open(path)?);
-    match FileKind::parse(data) {
-        Ok(FileKind::Elf32) => elf::scan::<FileHeader32<_>>(data),
-        Ok(FileKind::Elf64) => elf::scan::<FileHeader64<_>>(data),
-        _ => Err(Error::NotBinary),
-    }
+    container::Part::whole(&ReadCache::new(File::open(path)?), metadata.len()).binaries()
 }

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use muster_record::{Error, Kind, Membership, Named, Node, Record, Tag};
@@ -32,6 +32,8 @@ pub struct Entry {
     pub order: i32,
     /// Where it was registered.
     pub place: Place,
+    /// Why a program would refuse it, in a named collection.
+    pub misfit: Option<String>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +46,20 @@ enum Identity<'a> {
 struct Group<'a> {
     declaration: Option<Node<'a>>,
     entries: Vec<muster_record::Entry<'a>>,
+}
+
+impl<'a> Group<'a> {
+    /// A named collection's element: as it is declared, or else as its best described entry has it.
+    fn element(&self) -> Result<Option<Named<'a>>, Error> {
+        if let Some(node) = self.declaration.filter(|node| node.flag(Tag::Public)) {
+            return Named::parse(node.require(Tag::Membership)?).map(Some);
+        }
+        let claims = self.entries.iter().filter_map(|entry| match entry.membership() {
+            Ok(Membership::Named(named)) => Some(named),
+            _ => None,
+        });
+        Ok(claims.min_by_key(|named| (named.schema.is_empty(), named.align == 0)))
+    }
 }
 
 impl Collection {
@@ -93,7 +109,19 @@ impl Collection {
         let spelling = group.declaration.map_or(Ok(""), |node| node.text(Tag::Spelling))?.into();
 
         group.entries.sort_by(muster_record::Entry::cmp_in_collection);
+        let element = group.element()?;
+        let is_map = group.declaration.is_some_and(|node| node.flag(Tag::Keyed));
+        let misfit = |entry: &muster_record::Entry<'_>| match (element, entry.membership()) {
+            _ if is_map && entry.key.is_none() => {
+                Some("it has no key, and the collection is a map; give it one".into())
+            }
+            (Some(element), Ok(Membership::Named(claimed))) => {
+                Some(element.difference(&claimed)?.to_string())
+            }
+            _ => None,
+        };
         let entries = group.entries.iter().map(|entry| Entry {
+            misfit: misfit(entry),
             key: entry.key.map(text),
             name: text(entry.name),
             order: entry.order,
@@ -115,7 +143,17 @@ impl Collection {
                 places: [first.clone(), entry.place.clone()],
             })
         });
-        duplicates.collect()
+        let misfits = self.entries.iter().filter_map(|entry| {
+            let (cause, place) = (entry.misfit.clone()?, entry.place.clone());
+            Some(Problem::Misfit {
+                collection: self.name.clone(),
+                origin: origin.into(),
+                entry: entry.name.clone(),
+                place,
+                cause,
+            })
+        });
+        duplicates.chain(misfits).collect()
     }
 }
 
