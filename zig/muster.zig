@@ -123,6 +123,9 @@ fn little(comptime Int: type, comptime number: Int) [@sizeOf(Int)]u8 {
 }
 
 fn place(comptime form: u8, comptime reference: anytype, comptime bytes: []const u8) void {
+    // Zig's own back end leaves stale bytes between the items of a section.
+    if (builtin.zig_backend != .stage2_llvm)
+        @compileError("Muster needs the LLVM back end: set `.use_llvm = true` in build.zig, or pass -fllvm");
     const word = @sizeOf(usize);
     const padded = std.mem.alignForward(usize, bytes.len, word);
     const Stored = extern struct { header: [8]u8, reference: @TypeOf(reference), body: [padded]u8 };

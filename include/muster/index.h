@@ -21,12 +21,19 @@ __declspec(selectany) void *muster_index_1_ = NULL;
 __attribute__((weak, visibility("hidden"))) void *muster_index_1_ = NULL;
 #endif
 
+/* Publishing gives the index that was there first, if there was one. */
 #if defined(_MSC_VER) && !defined(__clang__)
-#define MUSTER_PUBLISH_(place, index) _InterlockedCompareExchangePointer(place, index, NULL)
-#define MUSTER_LOAD_(place) MUSTER_PUBLISH_(place, NULL)
+static inline void *muster_publish_(void *index) {
+    return _InterlockedCompareExchangePointer(&muster_index_1_, index, NULL);
+}
+static inline void *muster_published_(void) { return muster_publish_(NULL); }
 #else
-#define MUSTER_PUBLISH_(place, index) __sync_val_compare_and_swap(place, (void *)NULL, (void *)(index))
-#define MUSTER_LOAD_(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
+static inline void *muster_publish_(void *index) {
+    void *first = NULL;
+    __atomic_compare_exchange_n(&muster_index_1_, &first, index, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    return first;
+}
+static inline void *muster_published_(void) { return __atomic_load_n(&muster_index_1_, __ATOMIC_ACQUIRE); }
 #endif
 
 static inline int muster_same_collection_(muster_record left, muster_record right) {
@@ -75,10 +82,10 @@ static inline struct muster_index_ *muster_build_index_(void) {
 
 /* Threads that get here together each build an index, and all but one free theirs. */
 static inline const struct muster_index_ *muster_get_index_(void) {
-    void *index = MUSTER_LOAD_(&muster_index_1_);
+    void *index = muster_published_();
     if (!index) {
         void *built = muster_build_index_();
-        index = MUSTER_PUBLISH_(&muster_index_1_, built);
+        index = muster_publish_(built);
         if (index) free(built);
         else index = built;
     }

@@ -16,7 +16,8 @@ pub(crate) fn build(shell: &Shell, package: &str, flags: &[&str]) -> anyhow::Res
             Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
             _ => None,
         });
-    let mut own = artifacts.filter(|artifact| artifact.target.name.replace('_', "-") == package);
-    let file = own.find_map(|artifact| artifact.filenames.into_iter().next());
+    let own =
+        artifacts.filter(|artifact| artifact.executable.is_some() || artifact.target.is_cdylib());
+    let file = own.last().and_then(|artifact| artifact.filenames.into_iter().next());
     Ok(file.with_context(|| format!("building `{package}` made no file"))?.into())
 }

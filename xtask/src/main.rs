@@ -4,6 +4,7 @@
 
 mod cargo;
 mod checks;
+mod cross;
 mod demo;
 mod rig;
 
@@ -18,7 +19,12 @@ use xshell::{Shell, cmd};
 enum Task {
     /// Run every test
     Test,
-    Cross,
+    /// Run the link tests for every platform, linker and profile, installing the tools for that
+    Cross {
+        /// Run only the cells whose names have all of these texts
+        filters: Vec<String>,
+    },
+
     /// Check formatting, and run clippy and rustdoc with warnings denied
     Lint,
     /// Count the words of a file with modules, and reload one of them halfway
@@ -50,20 +56,7 @@ fn run(task: Task) -> anyhow::Result<()> {
     shell.change_dir(checkout());
     match task {
         Task::Test => checks::test(&shell),
-        Task::Cross => rig::Rig::install(&[
-            "thumbv7em-none-eabihf",
-            "x86_64-pc-windows-msvc",
-            "wasm32-unknown-unknown",
-            "x86_64-pc-windows-gnu",
-            "aarch64-apple-darwin",
-            "wasm32-wasip1",
-            "x86_64-unknown-linux-musl",
-            "thumbv6m-none-eabi",
-            "riscv32imac-unknown-none-elf",
-            "aarch64-unknown-linux-gnu",
-            "x86_64-apple-darwin",
-        ])
-        .map(drop),
+        Task::Cross { filters } => cross::run(&shell, &filters),
         Task::Lint => checks::lint(&shell),
         Task::Demo { file } => {
             let file = file.map_or("README.md".into(), |file| invoked_in.join(file));

@@ -28,10 +28,15 @@ impl<'a> Part<'a> {
     }
 
     pub(crate) fn binaries(self) -> Result<Vec<Binary>, Error> {
+        self.slices()?.into_iter().map(Self::archive_or_binary).collect()
+    }
+
+    /// The part for each machine of a universal file; of any other, itself.
+    fn slices(self) -> Result<Vec<Self>, Error> {
         match FileKind::parse(self.data()) {
             Ok(FileKind::MachOFat32) => self.universal::<macho::FatArch32>(),
             Ok(FileKind::MachOFat64) => self.universal::<macho::FatArch64>(),
-            _ => Ok(vec![self.archive_or_binary()?]),
+            _ => Ok(vec![self]),
         }
     }
 
@@ -48,13 +53,13 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn universal<Arch: FatArch>(self) -> Result<Vec<Binary>, Error> {
+    fn universal<Arch: FatArch>(self) -> Result<Vec<Self>, Error> {
         let slices = MachOFatFile::<Arch>::parse(self.data())?.arches();
         // Java's class files begin with the same bytes, and then have a larger number.
         if !(1..45).contains(&slices.len()) {
             return Err(Error::NotBinary);
         }
-        slices.iter().map(|slice| self.within(slice.file_range())?.archive_or_binary()).collect()
+        slices.iter().map(|slice| self.within(slice.file_range())).collect()
     }
 
     fn archive_or_binary(self) -> Result<Binary, Error> {
@@ -71,7 +76,8 @@ impl<'a> Part<'a> {
         for member in ArchiveFile::parse(self.data())?.members() {
             let member = member?;
             let name = String::from_utf8_lossy(member.name());
-            match self.within(member.file_range())?.binary() {
+            // One machine of a universal member stands for the rest.
+            match self.within(member.file_range())?.slices().and_then(|slices| slices[0].binary()) {
                 Ok(object) => {
                     archive.machine = object.machine;
                     let named = |section| Section { member: name.to_string(), ..section };

@@ -11,9 +11,9 @@ use super::{Rig, write_wrapper};
 
 const PACKAGES: [&str; 14] = [
     "clang-19",
-    "gcc-aarch64-linux-gnu",
+    "g++-aarch64-linux-gnu",
     "gcc-arm-none-eabi",
-    "gcc-mingw-w64-x86-64-win32",
+    "g++-mingw-w64-x86-64-win32",
     "libc6-dev-arm64-cross",
     "lld-19",
     "llvm-19",
@@ -33,9 +33,10 @@ const FAMILIES: [&str; 11] = [
     "wine",
 ];
 
-const LLVM_TOOLS: [&str; 11] = [
+const LLVM_TOOLS: [&str; 12] = [
     "clang",
     "clang++",
+    "lld-link",
     "ld.lld",
     "ld64.lld",
     "llvm-ar",
@@ -64,6 +65,7 @@ pub(super) fn install(rig: &Rig) -> Result<()> {
     for tool in LLVM_TOOLS {
         write_wrapper(&bin(tool), &[&rig.debian("usr/lib/llvm-19/bin").join(tool)])?;
     }
+    write_wrapper(&bin("lipo"), &[&bin("llvm-lipo")])?;
     write_wrapper(&bin("clang-cl"), &[&bin("clang"), &"--driver-mode=cl"])?;
     write_wrapper(
         &bin("x86_64-w64-mingw32-gcc"),

@@ -60,6 +60,8 @@ impl Rig {
             &["debian/usr/lib/x86_64-linux-gnu", "debian/lib/x86_64-linux-gnu"],
         )?;
         shell.set_var("RUSTC", self.sysroot.join("rustc"));
+        shell.set_var("LIB", self.path("msvc"));
+        shell.set_var("MACOSX_DEPLOYMENT_TARGET", "11.0");
         shell.set_var("SDKROOT", self.path("macos"));
         shell.set_var("WINEPREFIX", self.path("wine"));
         shell.set_var("WINEDEBUG", "-all");
@@ -76,6 +78,16 @@ impl Rig {
     /// A file of one of the Debian packages.
     pub(crate) fn debian(&self, relative: &str) -> PathBuf {
         self.root.join("debian").join(relative)
+    }
+
+    /// The words of a command, with the folders that `$SUPPORT` and `$DEBIAN` stand for.
+    pub(crate) fn expand(&self, command: &str) -> Vec<String> {
+        let (support, debian) = (crate::checkout().join("tests/link/support"), self.path("debian"));
+        let expand = |word: &str| {
+            word.replace("$SUPPORT", &support.to_string_lossy())
+                .replace("$DEBIAN", &debian.to_string_lossy())
+        };
+        command.split_whitespace().map(expand).collect()
     }
 
     /// Fills `folder` afresh, unless it was last filled from the same `recipe`.
