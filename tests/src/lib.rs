@@ -1,5 +1,7 @@
 //! Builds what the tests need: the modules in `plugins/examples`, and the tool.
 
+mod project;
+
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,6 +10,7 @@ use std::sync::LazyLock;
 
 use cargo_metadata::Message;
 use muster_host::{Error, Host, Sources};
+pub use project::Project;
 use tempfile::TempDir;
 
 /// The root of the checkout.
@@ -96,4 +99,13 @@ mod manual {
 
     #[doc = include_str!("../../docs/modules.md")]
     struct Modules;
+
+    #[doc = include_str!("../../docs/init.md")]
+    struct Init;
+
+    #[doc = include_str!("../../docs/migrating.md")]
+    struct Migrating;
+
+    #[doc = include_str!("../../docs/languages.md")]
+    struct Languages;
 }

@@ -1,0 +1,6 @@
+//! One more formatter.
+
+#[muster::register(crate::FORMATTERS)]
+fn upper(text: &str) -> String {
+    text.to_uppercase()
+}
