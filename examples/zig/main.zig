@@ -14,7 +14,7 @@ comptime {
 }
 
 pub fn main() !void {
-    var out = std.fs.File.stdout().writer(&.{});
+    var out = std.fs.File.stdout().writerStreaming(&.{});
     var all = limits.iterator();
     while (all.next()) |limit| try out.interface.print("{s}: {}\n", .{ all.entry().key.?, limit.* });
 }

@@ -33,7 +33,4 @@ fn returns_a_number() -> u32 {
     0
 }
 
-#[muster::init(soon)]
-fn unknown_level() {}
-
 fn main() {}

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bench;
 mod cargo;
 mod checks;
 mod cross;
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -37,6 +38,9 @@ enum Task {
         /// How many entries the collections have
         #[arg(long, default_value_t = 10_000)]
         entries: u32,
+        /// Measure only build time, start-up and flash
+        #[arg(long)]
+        only_costs: bool,
     },
 }
 
@@ -62,18 +66,10 @@ fn run(task: Task) -> anyhow::Result<()> {
             let file = file.map_or("README.md".into(), |file| invoked_in.join(file));
             demo::run(&shell, &file)
         }
-        Task::Bench { entries } => bench(&shell, entries),
+        Task::Bench { entries, only_costs } => bench::run(&shell, entries, only_costs),
     }
 }
 
 fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("")
-}
-
-fn bench(shell: &Shell, entries: u32) -> anyhow::Result<()> {
-    let _folder = shell.push_dir("benches");
-    let _entries = shell.push_env("MUSTER_BENCH_ENTRIES", entries.to_string());
-    let plugin = cargo::build(shell, "bench-plugin", &[])?;
-    let runner = cargo::build(shell, "bench-runner", &[])?;
-    Ok(cmd!(shell, "{runner} {plugin}").quiet().run()?)
 }

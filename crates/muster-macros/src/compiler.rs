@@ -2,51 +2,66 @@
 //!
 //! That is not a promised interface, so what depends on it fails loudly when it is not there.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
-static ARGUMENTS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let expand = |argument: String| match argument.strip_prefix('@').map(std::fs::read_to_string) {
-        Some(Ok(file)) => file.lines().map(Into::into).collect(),
-        _ => vec![argument],
-    };
-    std::env::args_os()
-        .map(|argument| argument.to_string_lossy().into_owned())
-        .flat_map(expand)
-        .collect()
+#[derive(Default)]
+struct Invocation {
+    /// A hash of the arguments by which the compiler tells crates apart.
+    id: u64,
+    dependencies: Vec<String>,
+    is_editor: bool,
+    previous: String,
+}
+
+static INVOCATION: LazyLock<Invocation> = LazyLock::new(|| {
+    let mut invocation = Invocation::default();
+    for argument in std::env::args_os() {
+        let argument = argument.to_string_lossy();
+        match argument.strip_prefix('@').map(std::fs::read_to_string) {
+            Some(Ok(file)) => file.lines().for_each(|line| invocation.read(line)),
+            _ => invocation.read(&argument),
+        }
+    }
+    invocation
 });
 
-/// The values of an option, whether they follow it or are joined to it.
-fn values(option: &'static str) -> impl Iterator<Item = &'static str> {
-    ARGUMENTS.windows(2).filter_map(move |pair| match pair[1].strip_prefix(option) {
-        _ if pair[0] == option => Some(pair[1].as_str()),
-        Some(joined) if !joined.is_empty() => Some(joined.trim_start_matches('=')),
-        _ => None,
-    })
-}
-
-/// A hash of the arguments by which the compiler tells crates apart.
-pub(crate) fn crate_id() -> &'static str {
-    static ID: LazyLock<String> = LazyLock::new(|| {
-        let mut hasher = DefaultHasher::new();
-        let metadata = values("-C").filter(|setting| setting.starts_with("metadata="));
-        let names = values("--crate-name").chain(values("--crate-type"));
-        metadata.chain(names).for_each(|value| value.hash(&mut hasher));
-        ARGUMENTS.iter().any(|argument| argument == "--test").hash(&mut hasher);
-        format!("{:016x}", hasher.finish())
-    });
-    &ID
-}
-
-/// The names of the crate's direct dependencies, or nothing if they cannot be seen.
-pub(crate) fn dependencies() -> Option<Vec<&'static str>> {
-    // An editor only analyses the code, and links nothing.
-    if ARGUMENTS.first().is_some_and(|program| program.contains("rust-analyzer")) {
-        return Some(Vec::new());
+impl Invocation {
+    fn read(&mut self, argument: &str) {
+        self.is_editor |= self.previous.is_empty() && argument.contains("rust-analyzer");
+        // An option's value follows it, or is joined to it.
+        let (option, value) = match (self.previous.as_str(), argument.split_once('=')) {
+            (option @ ("--extern" | "--crate-name" | "--crate-type"), _) => (option, argument),
+            (_, joined) => joined.unwrap_or((argument, argument)),
+        };
+        match option {
+            "--crate-name" | "--crate-type" | "--test" | "metadata" | "-Cmetadata" => {
+                for &byte in value.as_bytes() {
+                    self.id = (self.id ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
+                }
+            }
+            // It is `[options:]name[=path]`. The standard library's crates are not in the prelude.
+            "--extern" if value != option => {
+                let named = value.split_once('=').map_or(value, |(named, _)| named);
+                let (options, name) = named.split_once(':').unwrap_or(("", named));
+                if !options.contains("noprelude") && name != "proc_macro" {
+                    self.dependencies.push(name.into());
+                }
+            }
+            _ => {}
+        }
+        self.previous = argument.into();
     }
-    // Each is `[options:]name[=path]`. The standard library's crates are not in the prelude.
-    let names = values("--extern").filter_map(|value| value.split('=').next());
-    let names = names.filter(|name| !name.contains("noprelude") && *name != "proc_macro");
-    let names: Vec<_> = names.filter_map(|name| name.rsplit(':').next()).collect();
-    (!names.is_empty()).then_some(names)
+}
+
+const FNV_PRIME: u64 = 0x0000_0100_0000_01b3;
+
+pub(crate) fn crate_id() -> String {
+    format!("{:016x}", INVOCATION.id)
+}
+
+/// The names of the crate's direct dependencies, or nothing if they cannot be seen. An editor only
+/// analyses the code, and needs none.
+pub(crate) fn dependencies() -> Option<&'static [String]> {
+    let Invocation { dependencies, is_editor, .. } = &*INVOCATION;
+    (*is_editor || !dependencies.is_empty()).then_some(dependencies)
 }

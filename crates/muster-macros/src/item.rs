@@ -9,22 +9,15 @@ pub(crate) struct Item {
     pub(crate) name: Ident,
 }
 
-/// What can stand between `const` and the name of a `const fn`, or follow `static`.
-const QUALIFIERS: [&str; 5] = ["async", "extern", "fn", "mut", "unsafe"];
-
 impl Item {
     /// On failure, gives the place to blame.
     pub(crate) fn parse(item: TokenStream) -> Result<Self, Span> {
-        let mut words = flatten(item).into_iter().filter_map(|token| match token {
-            TokenTree::Ident(word) => Some(word),
-            _ => None,
-        });
         let mut keyword = None;
-        for word in &mut words {
+        for token in flatten(item) {
+            let TokenTree::Ident(word) = token else { continue };
             match word.to_string().as_str() {
                 "fn" | "static" | "const" => keyword = Some(word),
-                "pub" => {}
-                text if QUALIFIERS.contains(&text) => {}
+                "pub" | "async" | "extern" | "mut" | "unsafe" => {}
                 "_" => return Err(word.span()),
                 _ => {
                     let keyword = keyword.ok_or(word.span())?;

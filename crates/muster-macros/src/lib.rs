@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+// This crate prefers plain loops: every iterator adapter adds to every user's clean build.
 mod compiler;
 mod element;
 mod item;
@@ -22,7 +23,9 @@ use crate::tokens::{Arguments, bracketed, error};
 pub fn collection(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let arguments = Arguments::parse(arguments);
     match Item::parse(item.clone()) {
-        Ok(parsed) => arguments.forward("__collection", [name_text(&parsed.name), bracketed(item)]),
+        Ok(parsed) => {
+            arguments.forward("__collection", vec![name_text(&parsed.name), bracketed(item)])
+        }
         Err(span) => error(span, "`#[collection]` goes on a static: `static NAME: List<T>;`"),
     }
 }
@@ -50,7 +53,7 @@ fn beside_item(
     item.extend(match Item::parse(item.clone()) {
         Ok(Item { keyword, name }) => {
             let text = name_text(&name);
-            Arguments::parse(arguments).forward(call, [keyword.into(), name.into(), text])
+            Arguments::parse(arguments).forward(call, vec![keyword.into(), name.into(), text])
         }
         Err(span) => error(span, mistake),
     });
@@ -69,15 +72,16 @@ pub fn keep_dependencies(input: TokenStream) -> TokenStream {
     if !input.is_empty() {
         return error(Span::call_site(), "`keep_dependencies!` takes no arguments");
     }
-    let source = compiler::dependencies().map(|names| {
-        let crates = names.iter().map(|name| format!("extern crate r#{name} as _;"));
-        format!("const _: () = {{ {} }};", crates.collect::<String>())
-    });
-    source.and_then(|source| source.parse().ok()).unwrap_or_else(|| {
+    let Some(names) = compiler::dependencies() else {
         let message = "`keep_dependencies!` cannot see the compiler's `--extern` arguments; \
                        write `use that_crate as _;` for each dependency that only registers";
-        error(Span::call_site(), message)
-    })
+        return error(Span::call_site(), message);
+    };
+    let mut crates = String::new();
+    for name in names {
+        crates += &format!("extern crate r#{name} as _;");
+    }
+    format!("const _: () = {{ {crates} }};").parse().expect("a crate's name is an identifier")
 }
 
 /// A number that grows with each use in a crate. Entries from one macro call share a line, and
@@ -94,7 +98,7 @@ pub fn sequence(_: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn compilation(_: TokenStream) -> TokenStream {
-    TokenTree::from(Literal::string(compiler::crate_id())).into()
+    TokenTree::from(Literal::string(&compiler::crate_id())).into()
 }
 
 /// Its input the first time that a crate uses it, and nothing after that.

@@ -4,49 +4,40 @@ use proc_macro::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenSt
 
 /// An attribute's arguments, with `crate = path` taken out.
 pub(crate) struct Arguments {
-    krate: TokenStream,
-    rest: TokenStream,
+    krate: Vec<TokenTree>,
+    rest: Vec<TokenTree>,
 }
 
 impl Arguments {
     pub(crate) fn parse(arguments: TokenStream) -> Self {
-        let mut krate = path(["muster"], Span::call_site());
-        let mut rest = TokenStream::new();
-        let tokens: Vec<TokenTree> = arguments.into_iter().collect();
-        for part in tokens.split_inclusive(|token| is_punct(token, ',')) {
-            match part {
-                [TokenTree::Ident(word), equals, value @ ..]
-                    if is_punct(equals, '=') && word.to_string() == "crate" =>
-                {
-                    let value = value.iter().filter(|token| !is_punct(token, ','));
-                    krate = flatten(value.cloned().collect()).into_iter().collect();
-                }
-                _ => rest.extend(part.iter().cloned()),
+        let (mut krate, mut rest) = (Vec::new(), Vec::new());
+        push_segment(&mut krate, "muster", Span::call_site());
+        let mut is_in_path = false;
+        for token in arguments {
+            if is_in_path && is_punct(&token, ',') {
+                is_in_path = false;
+            } else if is_in_path {
+                krate.append(&mut flatten(token.into()));
+            } else if is_punct(&token, '=') && rest.pop_if(|last| is_word(last, "crate")).is_some()
+            {
+                krate.clear();
+                is_in_path = true;
+            } else {
+                rest.push(token);
             }
         }
         Self { krate, rest }
     }
 
     /// `krate::name! { leading... [arguments] }`
-    pub(crate) fn forward<const N: usize>(
-        self,
-        name: &str,
-        leading: [TokenTree; N],
-    ) -> TokenStream {
-        let rest = bracketed(self.rest.clone());
-        self.call(name, leading.into_iter().chain([rest]))
+    pub(crate) fn forward(mut self, name: &str, mut leading: Vec<TokenTree>) -> TokenStream {
+        leading.push(bracketed(stream(std::mem::take(&mut self.rest))));
+        self.call(name, leading)
     }
 
     /// `krate::name! { input }`
-    pub(crate) fn call(
-        self,
-        name: &str,
-        input: impl IntoIterator<Item = TokenTree>,
-    ) -> TokenStream {
-        let input = input.into_iter().collect();
-        let mut call = self.krate;
-        call.extend(macro_call(path([name], Span::call_site()), input, Span::call_site()));
-        call
+    pub(crate) fn call(self, name: &str, input: Vec<TokenTree>) -> TokenStream {
+        macro_call(self.krate, name, input, Span::call_site())
     }
 }
 
@@ -55,38 +46,56 @@ pub(crate) fn bracketed(tokens: TokenStream) -> TokenTree {
 }
 
 pub(crate) fn error(span: Span, message: &str) -> TokenStream {
-    let message = TokenTree::from(Literal::string(message)).into();
-    macro_call(path(["core", "compile_error"], span), message, span)
+    let mut path = Vec::new();
+    push_segment(&mut path, "core", span);
+    macro_call(path, "compile_error", vec![Literal::string(message).into()], span)
 }
 
 /// Opens the invisible groups that `macro_rules!` puts around what it has matched.
 pub(crate) fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
-    let open = |token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => flatten(group.stream()),
-        token => vec![token],
-    };
-    tokens.into_iter().flat_map(open).collect()
+    let mut flat = Vec::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                flat.append(&mut flatten(group.stream()))
+            }
+            token => flat.push(token),
+        }
+    }
+    flat
+}
+
+pub(crate) fn is_word(token: &TokenTree, wanted: &str) -> bool {
+    matches!(token, TokenTree::Ident(word) if word.to_string() == wanted)
 }
 
 fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if *punct == wanted)
 }
 
-fn path<const N: usize>(segments: [&str; N], span: Span) -> TokenStream {
-    let segment = |name| {
-        let (first, second) = (Punct::new(':', Spacing::Joint), Punct::new(':', Spacing::Alone));
-        [first.into(), second.into(), Ident::new(name, span).into()].map(|token| at(token, span))
-    };
-    segments.into_iter().flat_map(segment).collect()
+fn stream(tokens: Vec<TokenTree>) -> TokenStream {
+    TokenStream::from_iter(tokens)
 }
 
-fn macro_call(mut path: TokenStream, input: TokenStream, span: Span) -> TokenStream {
-    let (bang, body) = (Punct::new('!', Spacing::Alone), Group::new(Delimiter::Brace, input));
-    path.extend([at(bang.into(), span), at(body.into(), span)]);
-    path
+fn macro_call(
+    mut path: Vec<TokenTree>,
+    name: &str,
+    input: Vec<TokenTree>,
+    span: Span,
+) -> TokenStream {
+    push_segment(&mut path, name, span);
+    push_at(&mut path, Punct::new('!', Spacing::Alone).into(), span);
+    push_at(&mut path, Group::new(Delimiter::Brace, stream(input)).into(), span);
+    stream(path)
 }
 
-fn at(mut token: TokenTree, span: Span) -> TokenTree {
+fn push_segment(path: &mut Vec<TokenTree>, name: &str, span: Span) {
+    push_at(path, Punct::new(':', Spacing::Joint).into(), span);
+    push_at(path, Punct::new(':', Spacing::Alone).into(), span);
+    path.push(Ident::new(name, span).into());
+}
+
+fn push_at(tokens: &mut Vec<TokenTree>, mut token: TokenTree, span: Span) {
     token.set_span(span);
-    token
+    tokens.push(token);
 }

@@ -78,6 +78,7 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     /// Checks one level of attributes. Nested nodes are checked when they are asked for.
+    #[inline]
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let mut rest = bytes;
         while let Some((tag, _)) = split_attribute(&mut rest)? {
@@ -89,36 +90,43 @@ impl<'a> Node<'a> {
     }
 
     /// The bytes that it was read from.
+    #[inline]
     pub const fn bytes(&self) -> &'a [u8] {
         self.bytes
     }
 
     /// The payload of the first attribute with this tag.
+    #[inline]
     pub fn get(&self, tag: Tag) -> Option<&'a [u8]> {
         self.payloads(tag).next()
     }
 
     /// The payload of an attribute that must be there.
+    #[inline]
     pub fn require(&self, tag: Tag) -> Result<&'a [u8], Error> {
         self.get(tag).ok_or(Error::Missing(tag))
     }
 
     /// Whether an attribute with this tag is there.
+    #[inline]
     pub fn flag(&self, tag: Tag) -> bool {
         self.get(tag).is_some()
     }
 
     /// A text attribute; empty if it is absent.
+    #[inline]
     pub fn text(&self, tag: Tag) -> Result<&'a str, Error> {
         str::from_utf8(self.get(tag).unwrap_or_default()).map_err(|_| Error::Text)
     }
 
     /// The name, which must be there and not be empty.
+    #[inline]
     pub fn name(&self) -> Result<&'a str, Error> {
         Some(self.text(Tag::Name)?).filter(|name| !name.is_empty()).ok_or(Error::Missing(Tag::Name))
     }
 
     /// A number attribute; zero if it is absent.
+    #[inline]
     pub fn number(&self, tag: Tag) -> Result<u64, Error> {
         let payload = self.get(tag).unwrap_or_default();
         let mut bytes = [0; 8];
@@ -127,20 +135,24 @@ impl<'a> Node<'a> {
     }
 
     /// The type attribute, which must be there.
+    #[inline]
     pub fn ty(&self) -> Result<Type<'a>, Error> {
         Type::parse(self.require(Tag::Type)?)
     }
 
     /// A nested node that must be there.
+    #[inline]
     pub fn child(&self, tag: Tag) -> Result<Self, Error> {
         Self::parse(self.require(tag)?)
     }
 
     /// Every nested node with this tag, in order.
+    #[inline]
     pub fn children(&self, tag: Tag) -> impl Iterator<Item = Result<Self, Error>> + use<'a> {
         self.payloads(tag).map(Self::parse)
     }
 
+    #[inline]
     fn payloads(&self, tag: Tag) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         let mut rest = self.bytes;
         core::iter::from_fn(move || split_attribute(&mut rest).ok().flatten())
@@ -149,6 +161,7 @@ impl<'a> Node<'a> {
 }
 
 /// Takes a tag and its payload off the front. A zero tag is the padding that ends a record.
+#[inline]
 fn split_attribute<'a>(rest: &mut &'a [u8]) -> Result<Option<(u8, &'a [u8])>, Error> {
     let Some((&tag @ 1.., after_tag)) = rest.split_first() else { return Ok(None) };
     let (length, after_length) = after_tag.split_first_chunk().ok_or(Error::Truncated)?;

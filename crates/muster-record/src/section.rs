@@ -41,9 +41,8 @@ impl<'a> Iterator for Records<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            match self.rest {
-                [0, 0, 0, 0, after @ ..] => self.rest = after,
-                [] | [0] | [0, 0] | [0, 0, 0] => return None,
+            match self.rest.split_first_chunk::<{ Header::ALIGN }>()? {
+                ([0, 0, 0, 0], after) => self.rest = after,
                 _ => return Some(self.split()),
             }
         }

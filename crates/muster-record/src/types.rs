@@ -13,12 +13,14 @@ macro_rules! codes {
 
         impl $name {
             /// How Rust spells it.
+            #[inline]
             pub const fn spelling(self) -> &'static str {
                 match self {
                     $(Self::$variant => $spelling,)*
                 }
             }
 
+            #[inline]
             const fn from_code(code: u8) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$variant),)*
@@ -112,6 +114,7 @@ impl<'a> Type<'a> {
     pub const MAX_DEPTH: usize = 32;
 
     /// Checks that `bytes` are one type and no more.
+    #[inline]
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let mut rest = bytes;
         let ty = split(&mut rest, Self::MAX_DEPTH)?.0;
@@ -119,12 +122,14 @@ impl<'a> Type<'a> {
     }
 
     /// Its outermost level.
+    #[inline]
     pub fn shape(&self) -> Result<Shape<'a>, Error> {
         Ok(split(&mut { self.bytes }, Self::MAX_DEPTH)?.1)
     }
 }
 
 /// Takes one type off the front.
+#[inline]
 fn split<'a>(rest: &mut &'a [u8], depth: usize) -> Result<(Type<'a>, Shape<'a>), Error> {
     let start = *rest;
     let depth = depth.checked_sub(1).ok_or(Error::Invalid(Tag::Type))?;
@@ -148,6 +153,7 @@ fn split<'a>(rest: &mut &'a [u8], depth: usize) -> Result<(Type<'a>, Shape<'a>),
     Ok((Type { bytes: &start[..start.len() - rest.len()] }, shape))
 }
 
+#[inline]
 fn split_number(rest: &mut &[u8]) -> Result<u32, Error> {
     let (number, after) = rest.split_first_chunk().ok_or(Error::Truncated)?;
     *rest = after;

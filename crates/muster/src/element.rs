@@ -109,11 +109,13 @@ unsafe impl Sync for CText {}
 
 impl CText {
     /// Takes a literal: `CText::new(c"text")`.
+    #[inline]
     pub const fn new(text: &'static CStr) -> Self {
         Self(NonNull::from_ref(text).cast())
     }
 
     /// The text.
+    #[inline]
     pub const fn get(self) -> &'static CStr {
         // SAFETY: it was made from one, by `new` or by a C entry that claims this type.
         unsafe { CStr::from_ptr(self.0.as_ptr()) }
@@ -122,6 +124,7 @@ impl CText {
 
 /// Shows what is not UTF-8 as U+FFFD.
 impl fmt::Display for CText {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.get().to_bytes().utf8_chunks().try_for_each(|chunk| match chunk.invalid() {
             [] => f.write_str(chunk.valid()),
@@ -131,6 +134,7 @@ impl fmt::Display for CText {
 }
 
 impl fmt::Debug for CText {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.get().fmt(f)
     }

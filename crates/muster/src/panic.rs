@@ -7,6 +7,7 @@ use std::panic::catch_unwind;
 use std::string::String;
 
 #[cold]
+#[inline]
 pub(crate) fn message(payload: Box<dyn Any + Send>) -> String {
     let literal = payload.downcast_ref::<&str>().copied();
     let formatted = payload.downcast_ref::<String>().map(String::as_str);

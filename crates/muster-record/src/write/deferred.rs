@@ -9,6 +9,7 @@ unsafe impl<T> Sync for Deferred<T> {}
 
 impl<T> Deferred<T> {
     /// Hides a reference.
+    #[inline]
     pub const fn new(target: &'static T) -> Self
     where
         T: Sync,
@@ -16,6 +17,7 @@ impl<T> Deferred<T> {
         Self(target)
     }
 
+    #[inline]
     pub(super) const fn get(&self) -> &'static T {
         // SAFETY: the pointer was made from a `&'static T`.
         unsafe { &*self.0 }

@@ -3,6 +3,7 @@
 //! Each description has a `const fn write(&self, out: &mut [u8]) -> usize`. Given an empty slice
 //! it only measures; given one of that length it fills it.
 
+// Functions here are `#[inline]` so that no machine code is made for them.
 mod collection;
 #[expect(unsafe_code)]
 mod deferred;

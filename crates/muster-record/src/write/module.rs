@@ -54,6 +54,7 @@ pub struct Param {
 
 impl Module {
     /// Writes the record's body and returns its length.
+    #[inline]
     pub const fn write(&self, out: &mut [u8]) -> usize {
         let mut writer = Writer::new(out);
         writer.text(Tag::Name, self.name);

@@ -93,6 +93,7 @@ pub struct Interface {
 
 impl Interface {
     /// Writes the interface's node and returns its length.
+    #[inline]
     pub const fn write(&self, out: &mut [u8]) -> usize {
         let mut schema = Schema::new(out, false);
         schema.title(self.name, self.docs);
@@ -129,6 +130,7 @@ impl Element {
     }
 
     /// The same, in the collection of this name.
+    #[inline]
     pub const fn named(self, name: &'static str) -> Self {
         assert!(!name.is_empty(), "a collection's name cannot be empty");
         each!(byte in name.as_bytes() => assert!(*byte != 0, "a collection's name cannot hold a NUL"));
@@ -136,6 +138,7 @@ impl Element {
     }
 
     /// Writes the membership block of the collection's entries, and returns its length.
+    #[inline]
     pub const fn write(&self, out: &mut [u8]) -> usize {
         let mut schema = Schema::new(out, true);
         schema.writer.word(self.size as u32);
@@ -162,6 +165,7 @@ struct Schema<'a> {
 }
 
 impl<'a> Schema<'a> {
+    #[inline]
     const fn new(out: &'a mut [u8], is_element: bool) -> Self {
         let writer = Writer::new(out);
         Self {
@@ -173,6 +177,7 @@ impl<'a> Schema<'a> {
         }
     }
 
+    #[inline]
     const fn title(&mut self, name: &str, docs: &str) {
         self.writer.text(Tag::Name, name);
         if !self.is_element {
@@ -180,6 +185,7 @@ impl<'a> Schema<'a> {
         }
     }
 
+    #[inline]
     const fn fields(&mut self, fields: &[Field]) {
         each!(field in fields => {
             let open = self.writer.open(Tag::Field);
@@ -189,12 +195,14 @@ impl<'a> Schema<'a> {
         });
     }
 
+    #[inline]
     const fn type_attribute(&mut self, ty: &Type) {
         let open = self.writer.open(Tag::Type);
         self.ty(ty, crate::Type::MAX_DEPTH);
         self.writer.close(open);
     }
 
+    #[inline]
     const fn ty(&mut self, ty: &Type, depth: usize) {
         assert!(depth > 0, "a type nests more than 32 deep; make a part of it a struct");
         match *ty {
@@ -231,6 +239,7 @@ impl<'a> Schema<'a> {
         }
     }
 
+    #[inline]
     const fn position_of(&mut self, definition: &'static Definition) -> usize {
         let mut bucket = (definition.id >> 32) as usize % BUCKETS;
         while let taken @ 1.. = self.buckets[bucket] as usize {
@@ -246,6 +255,7 @@ impl<'a> Schema<'a> {
         self.count - 1
     }
 
+    #[inline]
     const fn finish(&mut self) -> usize {
         // Writing a definition can find more of them.
         let mut next = 0;
@@ -258,6 +268,7 @@ impl<'a> Schema<'a> {
         self.writer.length
     }
 
+    #[inline]
     const fn definition(&mut self, definition: &Definition) {
         let open = self.writer.open(Tag::Definition);
         self.title(definition.name, definition.docs);

@@ -54,6 +54,7 @@ pub struct Site {
 }
 
 impl<T: ?Sized> Target<T> {
+    #[inline]
     pub(super) const fn new(collection: &'static Declaration) -> Self {
         Self(Untyped { collection, value_words: size_of::<&T>() / WORD }, PhantomData)
     }
@@ -107,6 +108,7 @@ impl Site {
         unsafe { self.record(*target, Form::POINTER, target.add(1).cast()) }
     }
 
+    #[inline]
     const fn key_in(&self, collection: &Declaration) -> &'static str {
         match (collection.keyed, self.key, self.name.is_empty()) {
             (true, Some(key), _) => key,
@@ -117,6 +119,7 @@ impl Site {
         }
     }
 
+    #[inline]
     const fn words_in(&self, target: Untyped) -> usize {
         let key = self.key_in(target.collection);
         let texts = key.len() + self.name.len() + self.scope.len() + self.file.len();
@@ -183,6 +186,7 @@ const TERMINATORS: usize = 4;
 /// # Safety
 ///
 /// `place` has room for `bytes`.
+#[inline]
 const unsafe fn append(place: *mut u8, bytes: &[u8]) -> *mut u8 {
     // SAFETY: the caller has made room.
     unsafe {

@@ -27,6 +27,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    #[inline]
     pub(super) fn new(
         kind: ErrorKind,
         function: Option<Entry<InitFunction>>,
@@ -36,17 +37,20 @@ impl Error {
     }
 
     /// What kind of thing went wrong.
+    #[inline]
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
     /// The name of the function.
+    #[inline]
     pub fn function(&self) -> &str {
         self.function.map_or(Some(self.reason.text()), |entry| entry.name()).unwrap_or_default()
     }
 }
 
 impl fmt::Display for Error {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.function();
         let Some(entry) = self.function else {
@@ -63,6 +67,7 @@ impl fmt::Display for Error {
 
 /// `unwrap` and `main` print errors this way, so it reads as `Display` does.
 impl fmt::Debug for Error {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

@@ -28,6 +28,7 @@ pub struct InitFunction {
 
 impl InitFunction {
     /// `start` gives 0 for success.
+    #[inline]
     pub const fn new(
         start: extern "C" fn(&mut Reason) -> i32,
         stop: extern "C" fn(),
@@ -67,14 +68,17 @@ pub(super) enum State {
 impl InitState {
     /// That of a function that has not run.
     #[expect(clippy::new_without_default)]
+    #[inline]
     pub const fn new() -> Self {
         Self(AtomicU8::new(State::Waiting as u8))
     }
 
+    #[inline]
     pub(super) fn is(&self, state: State) -> bool {
         self.0.load(Ordering::Acquire) == state as u8
     }
 
+    #[inline]
     pub(super) fn set(&self, state: State) {
         self.0.store(state as u8, Ordering::Release);
     }
@@ -86,10 +90,12 @@ impl InitState {
 pub struct Reason([u8; 256]);
 
 impl Reason {
+    #[inline]
     pub(super) const fn new() -> Self {
         Self([0; _])
     }
 
+    #[inline]
     pub(super) fn text(&self) -> &str {
         let written = self.0.split(|&byte| byte == 0).next().unwrap_or_default();
         written.utf8_chunks().next().map_or("", |chunk| chunk.valid())
@@ -109,6 +115,7 @@ impl Reason {
 struct Room<'a>(&'a mut [u8]);
 
 impl Write for Room<'_> {
+    #[inline]
     fn write_str(&mut self, text: &str) -> fmt::Result {
         let fitting = text.len().min(self.0.len());
         let place = self.0.split_off_mut(..fitting).ok_or(fmt::Error)?;
@@ -128,12 +135,14 @@ pub trait Returned {
 }
 
 impl Returned for () {
+    #[inline]
     fn succeeded(self, _: &mut Reason) -> bool {
         true
     }
 }
 
 impl<E: fmt::Display> Returned for Result<(), E> {
+    #[inline]
     fn succeeded(self, reason: &mut Reason) -> bool {
         self.map_err(|cause| reason.set(cause)).is_ok()
     }

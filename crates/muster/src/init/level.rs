@@ -35,6 +35,7 @@ macro_rules! levels {
 
         /// Its name, or for a level of your own its rank.
         impl fmt::Display for Level {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match self.0 {
                     $($rank => f.pad(stringify!($word)),)*
@@ -58,21 +59,25 @@ levels! {
 
 impl Level {
     /// The level of this rank.
+    #[inline]
     pub const fn new(rank: i16) -> Self {
         Self(rank)
     }
 
     /// Its rank.
+    #[inline]
     pub const fn rank(self) -> i16 {
         self.0
     }
 
     /// The `order` of an entry that has `order` within this level.
     #[doc(hidden)]
+    #[inline]
     pub const fn position(self, order: i16) -> i32 {
         ((self.0 as i32) << 16) + (order as i32 - i16::MIN as i32)
     }
 
+    #[inline]
     pub(super) const fn of_position(position: i32) -> Self {
         Self((position >> 16) as i16)
     }

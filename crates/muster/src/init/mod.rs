@@ -22,6 +22,7 @@
 //! Functions from `muster_init.h` are in the same collection, `muster.init`, and either language's
 //! runner starts them all. Each function runs at most once in a process.
 
+// Functions here are `#[inline]` so that only the programs that use them compile them.
 #![expect(clippy::result_large_err, reason = "an error holds its text, since there may be no heap")]
 
 mod error;
@@ -42,6 +43,7 @@ pub use crate::__init_before_main as before_main;
 /// # Errors
 ///
 /// See [`Runner::run`].
+#[inline]
 pub fn run() -> Result<(), Error> {
     Runner::new().run()
 }

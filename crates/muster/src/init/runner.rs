@@ -51,22 +51,26 @@ pub enum Outcome {
 
 impl<'a> Runner<'a> {
     /// Runs every level and skips nothing.
+    #[inline]
     pub const fn new() -> Self {
         Self { skip: &[], last: Level::new(i16::MAX), clock: system::CLOCK }
     }
 
     /// Leaves out the functions with these names, for good.
+    #[inline]
     pub const fn skip(self, names: &'a [&'a str]) -> Self {
         Self { skip: names, ..self }
     }
 
     /// Stops after this level. A later run goes on from there.
+    #[inline]
     pub const fn through(self, last: Level) -> Self {
         Self { last, ..self }
     }
 
     /// Times functions with this clock, which gives the time since any fixed moment. The default
     /// is the system's, where there is one.
+    #[inline]
     pub const fn clock(self, clock: fn() -> Duration) -> Self {
         Self { clock: Some(clock), ..self }
     }
@@ -76,6 +80,7 @@ impl<'a> Runner<'a> {
     /// # Errors
     ///
     /// If a function fails, the run ends and those that had started are stopped, in reverse.
+    #[inline]
     pub fn run(self) -> Result<(), Error> {
         Self { clock: None, ..self }.run_watched(|_| {})
     }
@@ -103,6 +108,7 @@ impl<'a> Runner<'a> {
         })
     }
 
+    #[inline]
     fn check(&self) -> Result<(), Error> {
         let mut reason = Reason::new();
         let is_unknown = |name: &&&str| INIT.walk().all(|entry| entry.name() != Some(name));
@@ -117,6 +123,7 @@ impl<'a> Runner<'a> {
         }
     }
 
+    #[inline]
     fn start(&self, entry: Entry<InitFunction>, reason: &mut Reason) -> Step {
         let InitFunction { start, state, .. } = entry.value();
         let (function, level) =
@@ -143,12 +150,14 @@ impl<'a> Runner<'a> {
 }
 
 impl Default for Runner<'_> {
+    #[inline]
     fn default() -> Self {
         Self::new()
     }
 }
 
 /// Runs the `stop` of each function that has started, last first. A panic in one ends the process.
+#[inline]
 pub fn teardown() {
     system::exclusively(|| {
         for function in INIT.iter().rev().filter(|function| function.state.is(State::Started)) {

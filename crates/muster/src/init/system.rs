@@ -21,6 +21,7 @@ core::cfg_select! {
         pub(super) fn exclusively<R>(work: impl FnOnce() -> R) -> R {
             struct Inside(bool);
             impl Drop for Inside {
+                #[inline]
                 fn drop(&mut self) {
                     IS_INSIDE.set(self.0);
                 }
@@ -42,6 +43,7 @@ core::cfg_select! {
         }
 
         /// What `before_main!` runs.
+        #[inline]
         pub extern "C" fn run_or_exit() {
             if let Err(error) = super::run() {
                 std::eprintln!("error: {error}");

@@ -64,7 +64,7 @@ fn build_sorted(collection: &Declaration) -> Sorted {
         table(collection);
     }
     let mut entries: Vec<_> = collection.members().map(Member::described).collect();
-    entries.sort_by(Declaration::compare);
+    entries.sort_unstable_by(Declaration::compare);
     Sorted {
         references: Reference::packed(entries.iter().map(|&(member, _)| member)),
         keys: entries.iter().filter_map(|(_, about)| about.key.map(text)).collect(),

@@ -1,0 +1,20 @@
+//! `cargo xtask bench`
+
+mod costs;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::cargo;
+
+pub(crate) fn run(shell: &Shell, entries: u32, only_costs: bool) -> Result<()> {
+    let _folder = shell.push_dir("benches");
+    if !only_costs {
+        let _entries = shell.push_env("MUSTER_BENCH_ENTRIES", entries.to_string());
+        let plugin = cargo::build(shell, "bench-plugin", &[])?;
+        let runner = cargo::build(shell, "bench-runner", &[])?;
+        cmd!(shell, "{runner} {plugin}").quiet().run()?;
+    }
+    costs::on_this_machine(shell)?;
+    costs::on_microcontrollers()
+}
