@@ -42,6 +42,18 @@ fn a_dependency_that_is_never_named_at_any_depth() {
     );
 }
 
+#[test]
+fn keeping_dependencies_fails_loudly_where_it_cannot_see_them() {
+    let project = Project::new(env!("CARGO_TARGET_TMPDIR"), "hidden-dependencies");
+    project.workspace(&["unseen"]).package("unseen", &manifest(&[]), ("lib.rs", ""));
+    project.file("main.rs", "extern crate muster; muster::keep_dependencies!(); fn main() {}");
+    project.succeeds("cargo build --target-dir built");
+    project.fails(
+        "rustc -L built/debug/deps main.rs",
+        &["cannot see the compiler's `--extern` arguments"],
+    );
+}
+
 const C_ENTRY: &str =
     "#include <muster.h>\nstatic const int lonely = 7;\nMUSTER_REGISTER(\"numbers\", lonely);";
 const C_MAIN: &str =

@@ -14,7 +14,7 @@ pub(crate) fn lint(shell: &Shell) -> anyhow::Result<()> {
             cmd!(shell, "rustup component add {component}").run()?;
         }
     }
-    for workspace in [".", "benches"] {
+    for workspace in [".", "benches", "tests/link"] {
         let _folder = shell.push_dir(workspace);
         cmd!(shell, "cargo fmt --all --check").run()?;
         cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;

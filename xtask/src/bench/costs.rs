@@ -35,10 +35,7 @@ pub(super) fn on_this_machine(shell: &Shell) -> Result<()> {
             constructors[at] = tables.sum::<usize>() / size_of::<usize>();
         }
     }
-    let seconds = seconds.map(|mut samples| {
-        samples.sort_by(f64::total_cmp);
-        samples[BUILDS / 2]
-    });
+    let seconds = seconds.map(super::median);
     println!(
         "\n{:<12}{:>20}{:>18}{:>32}",
         "3 entries", "clean build, CPU s", "ratio to Muster", "functions added before `main`"

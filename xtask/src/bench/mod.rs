@@ -1,5 +1,6 @@
 //! `cargo xtask bench`
 
+mod c;
 mod costs;
 
 use anyhow::Result;
@@ -14,7 +15,13 @@ pub(crate) fn run(shell: &Shell, entries: u32, only_costs: bool) -> Result<()> {
         let plugin = cargo::build(shell, "bench-plugin", &[])?;
         let runner = cargo::build(shell, "bench-runner", &[])?;
         cmd!(shell, "{runner} {plugin}").quiet().run()?;
+        c::run(shell, entries)?;
     }
     costs::on_this_machine(shell)?;
     costs::on_microcontrollers()
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
 }

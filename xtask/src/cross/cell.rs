@@ -222,7 +222,7 @@ fn summary(listing: &str) -> Option<String> {
 }
 
 /// What a command prints; or if it fails, an error with all that it said.
-fn output(command: Cmd<'_>) -> Result<String> {
+pub(super) fn output(command: Cmd<'_>) -> Result<String> {
     let shown = command.to_string();
     let output =
         Command::from(command).output().with_context(|| format!("cannot run `{shown}`"))?;

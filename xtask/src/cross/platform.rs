@@ -109,7 +109,7 @@ macro_rules! cortex {
 const WASM: Option<&str> =
     Some("node --no-warnings --experimental-wasi-unstable-preview1 $SUPPORT/run_wasm.mjs");
 
-pub(crate) const PLATFORMS: [Platform; 17] = [
+pub(crate) static PLATFORMS: [Platform; 17] = [
     LINUX,
     Platform {
         name: "windows-msvc",

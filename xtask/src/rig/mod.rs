@@ -70,6 +70,10 @@ impl Rig {
         Ok(shell)
     }
 
+    pub(crate) fn sysroot(&self) -> &Path {
+        &self.sysroot
+    }
+
     /// A file that one of the steps made.
     pub(crate) fn path(&self, relative: &str) -> PathBuf {
         self.root.join(relative)

@@ -58,7 +58,9 @@ impl Toolchain {
     fn build(&self, rig: &Rig, target: &str, folder: &Path) -> Result<()> {
         let source = self.source(rig)?;
         let (crates, features) = match target {
-            _ if target.contains("-none-") => ("core", "compiler-builtins-mem"),
+            _ if target.contains("-none-") || target.ends_with("-uefi") => {
+                ("core", "compiler-builtins-mem")
+            }
             _ if target.starts_with("wasm") => ("std,panic_abort", ""),
             _ => ("std,panic_abort,panic_unwind", "backtrace,panic-unwind"),
         };

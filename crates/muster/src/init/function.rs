@@ -51,7 +51,7 @@ static DEFINITION: write::Definition = write::Definition {
     members: write::Members::Fields(&[]),
 };
 
-/// Holds a [`State`]. Both languages' runners go by it, so no function starts twice.
+/// How far a function has got. Both languages' runners go by it, so no function starts twice.
 #[repr(transparent)]
 pub struct InitState(AtomicU8);
 
