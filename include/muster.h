@@ -51,7 +51,7 @@
 /* Loops in link order, which differs from build to build, with no heap and no room. It does not
  * look for duplicate keys. An allocator or a signal handler may use it. */
 #define MUSTER_WALK(collection, type, variable) \
-    for (struct muster_walk muster_##variable##_ = muster_walk(MUSTER_QUERY(collection, type)); \
+    for (struct muster_walk muster_##variable##_ = muster_walk_begin(MUSTER_QUERY(collection, type)); \
          muster_##variable##_.once; muster_##variable##_.once = 0) \
         for (type *variable; (variable = (type *)muster_walk_next(&muster_##variable##_)) != NULL;)
 
@@ -62,7 +62,7 @@
 #define MUSTER_FIND(collection, type, key) \
     ((type *)muster_value(muster_find_record(MUSTER_QUERY(collection, type), key)))
 
-#define MUSTER_QUERY(collection, type) muster_query(collection, sizeof(type), MUSTER_ALIGN_(type))
+#define MUSTER_QUERY(collection, type) muster_query_for(collection, sizeof(type), MUSTER_ALIGN_(type))
 
 /* An entry's record. `docs/format.md` specifies its bytes. */
 typedef const unsigned char *muster_record;
@@ -94,20 +94,29 @@ struct muster_range {
 
 /* ---- Platforms ---- */
 
-/* MUSTER_NOTHING_ takes the semicolon after a macro. */
+/* C++ would fill in a record at run time if it could not before. */
 #ifdef __cplusplus
 #define MUSTER_ALIGN_(type) alignof(type)
-#define MUSTER_NOTHING_ static_assert(true, "")
+#define MUSTER_ASSERT_ static_assert
+#define MUSTER_CONSTANT_(address) muster_is_constant_(address)
+constexpr bool muster_is_constant_(const volatile void *) { return true; }
 extern "C" {
 #else
 #define MUSTER_ALIGN_(type) _Alignof(type)
-#define MUSTER_NOTHING_ _Static_assert(1, "")
+#define MUSTER_ASSERT_ _Static_assert
+#define MUSTER_CONSTANT_(address) 1
 #endif
+
+/* Takes the semicolon after a macro. */
+#define MUSTER_NOTHING_ MUSTER_ASSERT_(1, "")
 
 #if defined(__GNUC__) || defined(__clang__) || _MSC_FULL_VER >= 193933428
 #define MUSTER_ALIGN_OF_(item) MUSTER_ALIGN_(__typeof__(item))
+/* There are no arrays of functions, so this refuses one. */
+#define MUSTER_SIZE_OF_(item) sizeof(__typeof__(item)[1])
 #else
 #define MUSTER_ALIGN_OF_(item) 0
+#define MUSTER_SIZE_OF_(item) sizeof(item)
 #endif
 
 /* `aligned` keeps gcc from padding large records, and the sanitizer would put gaps between them. */
@@ -171,6 +180,8 @@ extern const char muster_stop_[] __asm__("section$end$__DATA$__muster");
 #else
 #define MUSTER_PLACE_ MUSTER_IN_("muster") static
 #endif
+/* A binary with no section of its own would be given the bounds of another. */
+MUSTER_PLACE_ uintptr_t muster_padding_ = 0;
 #elif defined(__clang__)
 #if defined(__PIC__) && !defined(MUSTER_SECTION_IS_LOADED)
 #error "With -fPIC clang makes records writable, and a stock linker script then leaves them out of \
@@ -188,7 +199,7 @@ flash. Build without it, or place the section yourself and define MUSTER_SECTION
 #define MUSTER_PLACE_ MUSTER_IN_("muster,\"aR\",%progbits #") static const
 #endif
 #endif
-/* Weak, since a program with no entries has no section. */
+/* Weak, since firmware with no entries has no section. */
 extern const char muster_start_[] __asm__("__start_muster") __attribute__((weak, visibility("hidden")));
 extern const char muster_stop_[] __asm__("__stop_muster") __attribute__((weak, visibility("hidden")));
 
@@ -224,14 +235,15 @@ enum { MUSTER_HEADER_ = 8, MUSTER_HEAD_ = 24, MUSTER_NO_KEY_ = 0xFFFF };
     {MUSTER_U32_(order), MUSTER_U32_(line), MUSTER_U32_(sequence), MUSTER_U32_(8 + (collection) + 1), \
      MUSTER_U16_(key), MUSTER_U16_(name), MUSTER_U16_(0), MUSTER_U16_(file), MUSTER_U32_(size), MUSTER_U32_(align)}
 
-typedef void (*muster_function_)(void);
+typedef void (*muster_any_function_)(void);
 
 #define MUSTER_OBJECT_(collection, keyed, key, item, name, order) \
-    MUSTER_NUMBERED_(__COUNTER__, MUSTER_POINTER_, const volatile void *, &(item), sizeof(item), \
+    MUSTER_ASSERT_(MUSTER_CONSTANT_(&(item)), "a registered object needs a constant address"); \
+    MUSTER_NUMBERED_(__COUNTER__, MUSTER_POINTER_, const volatile void *, &(item), MUSTER_SIZE_OF_(item), \
                      MUSTER_ALIGN_OF_(item), collection, keyed, key, name, order)
 #define MUSTER_FUNCTION_(collection, keyed, key, function, name, order) \
-    MUSTER_NUMBERED_(__COUNTER__, MUSTER_INLINE_, muster_function_, (muster_function_)(function), \
-                     sizeof(muster_function_), MUSTER_ALIGN_(muster_function_), collection, keyed, key, name, order)
+    MUSTER_NUMBERED_(__COUNTER__, MUSTER_INLINE_, muster_any_function_, (muster_any_function_)(function), \
+                     sizeof(muster_any_function_), MUSTER_ALIGN_(muster_any_function_), collection, keyed, key, name, order)
 #define MUSTER_NUMBERED_(sequence, form, type, target, size, align, collection, keyed, key, name, order) \
     MUSTER_RECORD_(MUSTER_NAME_(sequence), sequence, form, type, target, size, align, collection, keyed, key, name, order)
 #define MUSTER_RECORD_(record, sequence, form, type, target, size, align, collection, keyed, key, name, order) \
@@ -246,6 +258,7 @@ typedef void (*muster_function_)(void);
                            keyed ? sizeof(key) - 1 : (size_t)MUSTER_NO_KEY_, sizeof(name) - 1, \
                            sizeof(__FILE__) - 1, size, align), \
         collection "\0" key "\0" name "\0\0" __FILE__}; \
+    MUSTER_ASSERT_(sizeof record < MUSTER_NO_KEY_, "a key is too long"); \
     MUSTER_KEEP_(record)
 
 #ifdef __cplusplus

@@ -29,6 +29,11 @@
 #define MUSTER_ADD_KEY(collection, key, item) MUSTER_ADD_(__COUNTER__, collection, key, item, #item, 0)
 #define MUSTER_ADD_KEY_AT(collection, key, item, order) MUSTER_ADD_(__COUNTER__, collection, key, item, #item, order)
 
+// Each binary has collections of its own, so it must not call another's copy of these functions.
+#if defined(__ELF__) || defined(__APPLE__)
+#pragma GCC visibility push(hidden)
+#endif
+
 namespace muster {
 
 // An entry's value, with what the entry says about itself.
@@ -145,6 +150,10 @@ constexpr record<Texts> make(collection<T> target, const typename exactly<T>::ty
 } // namespace detail
 } // namespace muster
 
+#if defined(__ELF__) || defined(__APPLE__)
+#pragma GCC visibility pop
+#endif
+
 #define MUSTER_ADD_(sequence, collection, key, item, text, order) \
     MUSTER_ADD_RECORD_(MUSTER_NAME_(sequence), sequence, collection, key, item, text, order)
 #define MUSTER_ADD_RECORD_(record, sequence, collection, key, item, text, order) \
@@ -153,6 +162,7 @@ constexpr record<Texts> make(collection<T> target, const typename exactly<T>::ty
                                sizeof(text) + sizeof(__FILE__) + 3>( \
             collection, &(item), key, text, __FILE__, __LINE__, sequence, order); \
     MUSTER_PLACE_ auto record = MUSTER_JOIN_(record, made_); \
+    static_assert(sizeof record < MUSTER_NO_KEY_, "a key is too long"); \
     MUSTER_KEEP_(record)
 
 #endif

@@ -68,6 +68,8 @@ enum { MUSTER_WAITING_, MUSTER_STARTING_, MUSTER_STARTED_, MUSTER_SKIPPED_, MUST
 
 #define MUSTER_INIT_(sequence, level, order, start, name, stop) MUSTER_INIT_NUMBERED_(sequence, level, order, start, name, stop)
 #define MUSTER_INIT_NUMBERED_(sequence, level, order, start, name, stop) \
+    MUSTER_ASSERT_((level) >= INT16_MIN && (level) <= INT16_MAX && (order) >= INT16_MIN && (order) <= INT16_MAX, \
+                   "a level and an order each fit in an int16_t"); \
     static int muster_start_##sequence##_(char reason[256]) { \
         (void)reason; \
         return start(); \
@@ -95,6 +97,15 @@ static inline int muster_init_refuse_(struct muster_init_error *error, const cha
     return status;
 }
 
+static inline int muster_init_bars_a_run_(const struct muster_init_function_ *function) {
+    int state = *function->state;
+    return state == MUSTER_STARTING_ || state == MUSTER_FAILED_ || state == MUSTER_STOPPED_;
+}
+
+static inline int muster_init_too_late_(struct muster_init_error *error, const char *function) {
+    return muster_init_refuse_(error, function, -1, "it has already failed, been stopped or is running; each runs only once");
+}
+
 static inline int muster_init_lists_(const char *const *names, const char *name) {
     while (names && *names && muster_compare_text_(*names, name, '\\')) names++;
     return names && *names;
@@ -109,13 +120,20 @@ static inline int muster_init_check_(const char *const *skip, struct muster_init
         if (!is_known) return muster_init_refuse_(error, *skip, -1, "there is no such init function to skip");
     }
     MUSTER_WALK("muster.init", const struct muster_init_function_, function) {
-        int state = *function->state;
-        if (state == MUSTER_STARTING_ || state == MUSTER_FAILED_ || state == MUSTER_STOPPED_) {
-            return muster_init_refuse_(error, MUSTER_ENTRY(function).name, -1,
-                                       "it has already failed, been stopped or is running; each runs only once");
-        }
+        if (muster_init_bars_a_run_(function)) return muster_init_too_late_(error, MUSTER_ENTRY(function).name);
     }
     return 0;
+}
+
+static inline int muster_init_start_(const struct muster_init_function_ *function, struct muster_init_step *step,
+                                     uint64_t (*now)(void), struct muster_init_error *error) {
+    uint64_t began = now ? now() : 0;
+    *function->state = MUSTER_STARTING_;
+    int status = function->start(error->reason);
+    *function->state = status ? MUSTER_FAILED_ : MUSTER_STARTED_;
+    step->time = now ? now() - began : 0;
+    step->outcome = status ? MUSTER_FAILED : MUSTER_STARTED;
+    return status;
 }
 
 /* Runs each function that has not run, and gives 0. If one fails, this stops those that had started,
@@ -128,25 +146,22 @@ static inline int muster_init_run(const struct muster_init_options *options, str
     for (size_t at = 0; at < sizeof error->reason; at++) error->reason[at] = 0;
     if (muster_init_check_(options->skip, error)) return error->status;
 
+    /* Any teardown from within the run stops the first function that started. */
+    const struct muster_init_function_ *first = NULL;
     MUSTER_EACH("muster.init", const struct muster_init_function_, function) {
         struct muster_entry entry = MUSTER_ENTRY(function);
         struct muster_init_step step = {entry.name, (int16_t)((uint32_t)entry.order >> 16), MUSTER_SKIPPED, 0};
-        int status = 0;
-        if (options->through && step.level > options->through) break;
-        if (*function->state != MUSTER_WAITING_) continue;
-        if (muster_init_lists_(options->skip, entry.name)) {
+        int status = 0, is_waiting = *function->state == MUSTER_WAITING_;
+        if (is_waiting && muster_init_lists_(options->skip, entry.name)) {
             *function->state = MUSTER_SKIPPED_;
-        } else {
-            uint64_t began = options->clock ? options->clock() : 0;
-            *function->state = MUSTER_STARTING_;
-            status = function->start(error->reason);
-            *function->state = status ? MUSTER_FAILED_ : MUSTER_STARTED_;
-            step.time = options->clock ? options->clock() - began : 0;
-            step.outcome = status ? MUSTER_FAILED : MUSTER_STARTED;
+        } else if (is_waiting && (!options->through || step.level <= options->through)) {
+            status = muster_init_start_(function, &step, options->clock, error);
         }
-        if (options->watch) options->watch(&step, options->context);
-        if (status) {
+        if (!first && *function->state == MUSTER_STARTED_) first = function;
+        if (is_waiting && *function->state != MUSTER_WAITING_ && options->watch) options->watch(&step, options->context);
+        if (status || muster_init_bars_a_run_(function) || (first && muster_init_bars_a_run_(first))) {
             muster_init_teardown();
+            if (!status) return muster_init_too_late_(error, entry.name);
             return muster_init_refuse_(error, entry.name, status, "it did not return 0");
         }
     }

@@ -3,10 +3,11 @@
 /* One collection. Its problems wait here, so that they stop only the code that uses it. */
 struct muster_group_ {
     const char *name;
-    const muster_record *in_order, *by_key;
+    const muster_record *in_order;
     size_t count;
-    muster_record sample, misfit;
-    const muster_record *duplicates;
+    /* A hash table by key, with twice `count` places. */
+    muster_record *table;
+    muster_record sample, misfit, duplicates[2];
 };
 
 struct muster_index_ {
@@ -36,46 +37,60 @@ static inline void *muster_publish_(void *index) {
 static inline void *muster_published_(void) { return __atomic_load_n(&muster_index_1_, __ATOMIC_ACQUIRE); }
 #endif
 
-static inline int muster_same_collection_(muster_record left, muster_record right) {
-    return !muster_compare_text_(muster_collection_(left), muster_collection_(right), '\\');
+static inline int muster_in_order_(const void *left, const void *right) {
+    return muster_compare_(*(const muster_record *)left, *(const muster_record *)right, 0);
 }
 
-static inline void muster_find_problems_(struct muster_group_ *group) {
-    for (const muster_record *next = group->by_key; next < group->by_key + group->count; next++) {
+/* Where the entry with this key is, or would go. The hash is 32-bit FNV-1a. */
+static inline muster_record *muster_place_of_(const struct muster_group_ *group, const char *key, size_t length) {
+    uint32_t hash = 2166136261u;
+    for (size_t at = 0; at < length; at++) hash = (hash ^ (unsigned char)key[at]) * 16777619u;
+    /* Its high bits pick the place, and FNV leaves the last bytes of a key out of those. */
+    size_t places = 2 * group->count, at = (size_t)((uint64_t)(hash * 2654435761u) * places >> 32);
+    while (group->table[at] && muster_compare_key_(group->table[at], key, length)) {
+        if (++at == places) at = 0;
+    }
+    return &group->table[at];
+}
+
+static inline void muster_fill_group_(struct muster_group_ *group) {
+    group->name = muster_collection_(group->sample = group->in_order[0]);
+    for (const muster_record *next = group->in_order; next < group->in_order + group->count; next++) {
         struct muster_entry entry = muster_describe(*next), sample = muster_describe(group->sample);
         if (entry.size != sample.size || (entry.align && sample.align && entry.align != sample.align)) {
             group->misfit = *next;
         } else if (!sample.align) {
             group->sample = *next;
         }
-        if (next > group->by_key && entry.key && !muster_compare_key_(next[-1], entry.key, entry.key_length)) {
-            group->duplicates = next - 1;
+        if (!entry.key) continue;
+        muster_record *place = muster_place_of_(group, entry.key, entry.key_length);
+        if (*place) {
+            group->duplicates[0] = *place;
+            group->duplicates[1] = *next;
         }
+        *place = *next;
     }
 }
 
 static inline struct muster_index_ *muster_build_index_(void) {
     size_t count = muster_count(NULL), filled = 0;
-    size_t size = sizeof(struct muster_index_) + count * (2 * sizeof(muster_record) + sizeof(struct muster_group_));
+    size_t size = sizeof(struct muster_index_) + count * (3 * sizeof(muster_record) + sizeof(struct muster_group_));
     struct muster_index_ *index = (struct muster_index_ *)calloc(1, size);
     if (!index) muster_fail_("", NULL, "there is no memory for the index", NULL);
-    muster_record *in_order = (muster_record *)(index + 1), *by_key = in_order + count;
-    for (struct muster_walk walk = muster_walk(muster_query(NULL, 0, 0)); muster_walk_next(&walk); filled++) {
-        in_order[filled] = by_key[filled] = walk.current;
+    muster_record *in_order = (muster_record *)(index + 1), *tables = in_order + count;
+    for (struct muster_walk walk = muster_walk_begin(muster_query_for(NULL, 0, 0)); muster_walk_next(&walk);) {
+        in_order[filled++] = walk.current;
     }
-    muster_sort_(in_order, count, 0);
-    muster_sort_(by_key, count, 1);
+    qsort(in_order, count, sizeof *in_order, muster_in_order_);
 
-    index->groups = (struct muster_group_ *)(by_key + count);
+    index->groups = (struct muster_group_ *)(tables + 2 * count);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && muster_same_collection_(by_key[first], by_key[end])) end++;
+        while (end < count && !muster_compare_collection_(in_order[first], in_order[end])) end++;
         struct muster_group_ *group = &index->groups[index->count++];
-        group->name = muster_collection_(by_key[first]);
         group->in_order = in_order + first;
-        group->by_key = by_key + first;
         group->count = end - first;
-        group->sample = by_key[first];
-        muster_find_problems_(group);
+        group->table = tables + 2 * first;
+        muster_fill_group_(group);
     }
     return index;
 }
@@ -93,7 +108,7 @@ static inline const struct muster_index_ *muster_get_index_(void) {
 }
 
 /* NULL if the collection has no entries. */
-static inline const struct muster_group_ *muster_group_(struct muster_query query) {
+static inline const struct muster_group_ *muster_find_group_(struct muster_query query) {
     const struct muster_index_ *index = muster_get_index_();
     for (size_t low = 0, high = index->count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -104,7 +119,7 @@ static inline const struct muster_group_ *muster_group_(struct muster_query quer
         else {
             muster_check_fit_(&query, group->sample);
             if (group->misfit) muster_check_fit_(&query, group->misfit);
-            if (group->duplicates) muster_check_keys_(group->duplicates[0], group->duplicates[1]);
+            if (group->duplicates[0])  muster_check_keys_(group->duplicates[0], group->duplicates[1]);
             return group;
         }
     }
@@ -114,19 +129,11 @@ static inline const struct muster_group_ *muster_group_(struct muster_query quer
 /* A collection's entries in order. */
 static inline struct muster_range muster_sorted(struct muster_query query) {
     static const muster_record none[1] = {NULL};
-    const struct muster_group_ *group = muster_group_(query);
+    const struct muster_group_ *group = muster_find_group_(query);
     return group ? muster_range_(group->in_order, group->count) : muster_range_(none, 0);
 }
 
 static inline muster_record muster_find_record(struct muster_query query, const char *key) {
-    const struct muster_group_ *group = muster_group_(query);
-    size_t length = muster_length_(key);
-    for (size_t low = 0, high = group ? group->count : 0; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        int order = muster_compare_key_(group->by_key[middle], key, length);
-        if (!order) return group->by_key[middle];
-        if (order < 0) low = middle + 1;
-        else high = middle;
-    }
-    return NULL;
+    const struct muster_group_ *group = muster_find_group_(query);
+    return group ? *muster_place_of_(group, key, muster_length_(key)) : NULL;
 }

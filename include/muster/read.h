@@ -3,9 +3,15 @@
 #if MUSTER_HEAP
 #include <stdio.h>
 #include <stdlib.h>
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
-#endif
+#include <string.h>
+#define MUSTER_MEMCMP_ memcmp
+#else
+/* These compilers require memcmp even where there is no C library. */
+#define MUSTER_MEMCMP_ __builtin_memcmp
 #endif
 
 #ifdef __cplusplus
@@ -22,18 +28,27 @@ static inline const char *muster_collection_(muster_record record) {
     return (const char *)muster_head_(record) + MUSTER_HEAD_ + 8;
 }
 
+static inline int32_t muster_order_(muster_record record) { return (int32_t)muster_u32_(muster_head_(record)); }
+
+static inline const char *muster_texts_(muster_record record) {
+    return (const char *)muster_head_(record) + MUSTER_HEAD_ + muster_u32_(muster_head_(record) + 12);
+}
+
+static inline const char *muster_key_(muster_record record, size_t *length) {
+    *length = muster_u16_(muster_head_(record) + 16);
+    return *length == MUSTER_NO_KEY_ ? NULL : muster_texts_(record);
+}
+
 static inline struct muster_entry muster_describe(muster_record record) {
     muster_record head = muster_head_(record);
-    const char *texts = (const char *)head + MUSTER_HEAD_ + muster_u32_(head + 12);
-    int keyed = muster_u16_(head + 16) != MUSTER_NO_KEY_;
     struct muster_entry entry;
     entry.collection = muster_collection_(record);
-    entry.key = keyed ? texts : NULL;
-    entry.key_length = keyed ? muster_u16_(head + 16) : 0;
-    entry.name = texts + entry.key_length + 1;
+    entry.key = muster_key_(record, &entry.key_length);
+    if (!entry.key) entry.key_length = 0;
+    entry.name = muster_texts_(record) + entry.key_length + 1;
     entry.scope = entry.name + muster_u16_(head + 18) + 1;
     entry.file = entry.scope + muster_u16_(head + 20) + 1;
-    entry.order = (int32_t)muster_u32_(head);
+    entry.order = muster_order_(record);
     entry.line = muster_u32_(head + 4);
     entry.sequence = muster_u32_(head + 8);
     entry.size = muster_u32_(head + MUSTER_HEAD_);
@@ -91,26 +106,39 @@ static inline int muster_compare_text_(const char *left, const char *right, unsi
 }
 
 static inline int muster_compare_key_(muster_record record, const char *key, size_t length) {
-    struct muster_entry entry = muster_describe(record);
-    if (!entry.key || !key) return (entry.key != NULL) - (key != NULL);
-    for (size_t at = 0; at < entry.key_length && at < length; at++) {
-        if (entry.key[at] != key[at]) return (unsigned char)entry.key[at] - (unsigned char)key[at];
-    }
-    return MUSTER_COMPARE_(entry.key_length, length);
+    size_t own_length;
+    const char *own = muster_key_(record, &own_length);
+    if (!own || !key) return (own != NULL) - (key != NULL);
+    int order = MUSTER_MEMCMP_(own, key, own_length < length ? own_length : length);
+    return order ? order : MUSTER_COMPARE_(own_length, length);
 }
 
-/* By collection; then by order, unless this is for looking up keys; then by key and place. */
-static inline int muster_compare_(muster_record left, muster_record right, int by_key) {
+static inline int muster_compare_collection_(muster_record left, muster_record right) {
+    /* Most entries of a collection have the very same membership block, which is quick to see. */
+    uint32_t size = muster_u32_(muster_head_(left) + 12);
+    const char *mine = muster_collection_(left), *theirs = muster_collection_(right);
+    if (size == muster_u32_(muster_head_(right) + 12) && !MUSTER_MEMCMP_(mine, theirs, size - 8)) return 0;
+    return muster_compare_text_(mine, theirs, '\\');
+}
+
+static inline int muster_compare_place_(muster_record left, muster_record right) {
     struct muster_entry mine = muster_describe(left), theirs = muster_describe(right);
-    int order = muster_compare_text_(mine.collection, theirs.collection, '\\');
-    if (!order && !by_key) order = MUSTER_COMPARE_(mine.order, theirs.order);
-    if (!order) order = muster_compare_key_(left, theirs.key, theirs.key_length);
-    if (!order) order = muster_compare_text_(mine.scope, theirs.scope, '\\');
+    int order = muster_compare_text_(mine.scope, theirs.scope, '\\');
     if (!order) order = muster_compare_text_(mine.file, theirs.file, '/');
     if (!order) order = MUSTER_COMPARE_(mine.line, theirs.line);
     if (!order) order = MUSTER_COMPARE_(mine.sequence, theirs.sequence);
     if (!order) order = muster_compare_text_(mine.name, theirs.name, '\\');
     return order ? order : MUSTER_COMPARE_((uintptr_t)left, (uintptr_t)right);
+}
+
+/* By collection; then by order, unless this is for looking up keys; then by key and place. */
+static inline int muster_compare_(muster_record left, muster_record right, int by_key) {
+    size_t length;
+    const char *key = muster_key_(right, &length);
+    int order = muster_compare_collection_(left, right);
+    if (!order && !by_key) order = MUSTER_COMPARE_(muster_order_(left), muster_order_(right));
+    if (!order) order = muster_compare_key_(left, key, length);
+    return order ? order : muster_compare_place_(left, right);
 }
 
 static inline void muster_sift_(muster_record *heap, size_t count, size_t hole, muster_record record, int by_key) {
@@ -141,13 +169,13 @@ struct muster_walk {
     int once;
 };
 
-static inline struct muster_query muster_query(const char *collection, size_t size, size_t align) {
+static inline struct muster_query muster_query_for(const char *collection, size_t size, size_t align) {
     struct muster_query query = {collection, size, align};
     return query;
 }
 
 /* A query for no collection walks them all. */
-static inline struct muster_walk muster_walk(struct muster_query query) {
+static inline struct muster_walk muster_walk_begin(struct muster_query query) {
 #ifdef __wasm__
     struct muster_walk walk = {query, (uintptr_t)muster_first_link, 0, NULL, 1};
 #else
@@ -200,12 +228,15 @@ static inline void *muster_walk_next(struct muster_walk *walk) {
             break;
         }
     }
+    if (walk->current && !muster_value(walk->current)) {
+        muster_fail_(muster_collection_(walk->current), walk->current, "an entry has no address; define it", NULL);
+    }
     return muster_value(walk->current);
 }
 
 /* How many entries a collection has. */
 static inline size_t muster_count(const char *collection) {
-    struct muster_walk walk = muster_walk(muster_query(collection, 0, 0));
+    struct muster_walk walk = muster_walk_begin(muster_query_for(collection, 0, 0));
     size_t count = 0;
     while (muster_walk_next(&walk)) count++;
     return count;
@@ -236,7 +267,7 @@ static inline void *muster_next_back(struct muster_range *range) {
 /* Sorts a collection in `room`, which has `places` for at least `muster_count` entries. */
 static inline struct muster_range muster_sort_into(struct muster_query query, muster_record *room, size_t places) {
     size_t count = 0;
-    for (struct muster_walk walk = muster_walk(query); muster_walk_next(&walk); room[count++] = walk.current) {
+    for (struct muster_walk walk = muster_walk_begin(query); muster_walk_next(&walk); room[count++] = walk.current) {
         if (count == places) muster_fail_(query.collection, NULL, "the room is too small; lend more", NULL);
     }
     muster_sort_(room, count, 1);
@@ -265,7 +296,7 @@ static inline size_t muster_length_(const char *text) {
 static inline muster_record muster_find_record(struct muster_query query, const char *key) {
     muster_record found = NULL;
     size_t length = muster_length_(key);
-    for (struct muster_walk walk = muster_walk(query); muster_walk_next(&walk);) {
+    for (struct muster_walk walk = muster_walk_begin(query); muster_walk_next(&walk);) {
         if (muster_compare_key_(walk.current, key, length)) continue;
         if (found) muster_check_keys_(found, walk.current);
         found = walk.current;
@@ -285,7 +316,7 @@ static inline muster_record muster_find_record(struct muster_query query, const 
 
 /* The object that is registered with this key, or NULL. */
 static inline const void *muster_find(const char *collection, const char *key) {
-    return muster_value(muster_find_record(muster_query(collection, 0, 0), key));
+    return muster_value(muster_find_record(muster_query_for(collection, 0, 0), key));
 }
 
 #ifdef __cplusplus

@@ -130,3 +130,50 @@ fn both_readers_give_one_order_for_scrambled_entries() {
         assert!(from_c.lines().eq(from_rust));
     }
 }
+
+#[test]
+fn a_skip_holds_and_a_teardown_from_within_ends_the_run() {
+    let entries = "static int fine(void) { return 0; } MUSTER_INIT(1, fine);
+        static int skipped(void) { abort(); } MUSTER_INIT(2, skipped);
+        static int tears_down(void) { muster_init_teardown(); return 0; } MUSTER_INIT(3, tears_down);
+        static int never(void) { abort(); } MUSTER_INIT(4, never);";
+    let main = r#"const char *skip[] = {"skipped", NULL};
+        struct muster_init_options options = {.skip = skip, .through = 1};
+        return muster_init_run(&options, NULL) != 0 || muster_init_run(NULL, NULL) != -1;"#;
+    project("c-nested")
+        .file("main.c", &program(entries, main))
+        .succeeds(&format!("{CC} main.c; ./a.out"));
+}
+
+#[test]
+fn a_program_and_its_shared_library_see_only_their_own_entries() {
+    let project = project("c-shared");
+    let entry = r#"static const int one = 1; MUSTER_REGISTER("all", one);"#;
+    let main = r#"int in_library(void); printf("%d %d", (int)muster_count("all"), in_library());"#;
+    for (in_program, in_library, expected) in [("", entry, "0 1"), (entry, "", "1 0")] {
+        let count = r#"int in_library(void) { int n = 0; MUSTER_EACH("all", const int, it) n++; return n; }"#;
+        project.file("library.c", &format!("#include <muster.h>\n{in_library}\n{count}"));
+        project.file("main.c", &program(in_program, main));
+        let build = format!(
+            "{CC} -shared -fPIC library.c -o library.so; {CC} -rdynamic main.c ./library.so"
+        );
+        assert_eq!(project.succeeds(&format!("{build}; ./a.out")), expected);
+    }
+}
+
+#[test]
+fn what_cannot_be_an_entry_is_refused() {
+    let project = project("c-refused");
+    let cases = [
+        (r#"static void run(void) {} MUSTER_REGISTER("all", run);"#, "array of functions"),
+        ("static int run(void) { return 0; } MUSTER_INIT(40000, run);", "fit in an int16_t"),
+        (
+            r#"extern int absent __attribute__((weak)); MUSTER_REGISTER("all", absent);"#,
+            "`absent` at main.c:3",
+        ),
+    ];
+    for (entry, cause) in cases {
+        project.file("main.c", &program(entry, r#"muster_count("all");"#));
+        project.fails(&format!("{CC} main.c; ./a.out"), &[cause]);
+    }
+}

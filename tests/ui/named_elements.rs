@@ -33,4 +33,7 @@ fn returns_a_number() -> u32 {
     0
 }
 
+#[muster::collection(name = "long")]
+static LONG: muster::List<&[u8; (1 << 32) + 1]>;
+
 fn main() {}

@@ -58,6 +58,9 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
 
     let (name, text, docs) = (&item.ident, text_of(&item.ident), docs(&item.attrs));
     let conversions = emit.conversions(&cases);
+    let is_private = |field: &syn::Field| !matches!(field.vis, syn::Visibility::Public(_));
+    let has_private_fields =
+        matches!(&item.data, Data::Struct(data) if data.fields.iter().any(is_private));
     let element = match &item.data {
         Data::Struct(data) if is_repr_c(item)? => Some(emit.element(&data.fields)),
         _ => None,
@@ -73,6 +76,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
                 name: #text,
                 docs: #docs,
                 align: ::core::mem::align_of::<#name>(),
+                has_private_fields: #has_private_fields,
                 members: #write::Members::#members,
             };
 

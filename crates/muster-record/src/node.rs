@@ -66,6 +66,8 @@ pub enum Tag {
     Public = 27,
     /// A number: the alignment of a struct in an element.
     Align = 28,
+    /// A number: tells a struct with private fields, in an element, from its look-alikes.
+    Id = 29,
 }
 
 const FIRST_ESSENTIAL_TAG: u8 = 128;

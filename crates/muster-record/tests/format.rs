@@ -101,6 +101,7 @@ fn the_writer_gives_a_recursive_type_once() {
         name: "N",
         docs: "",
         align: 8,
+        has_private_fields: false,
         members: write::Members::Fields(&[write::Field {
             name: "next",
             docs: "",

@@ -84,7 +84,7 @@ atomics!(target_has_atomic = "64": AtomicU64(u64), AtomicI64(i64));
 functions!(() (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F) (A B C D E F G) (A B C D E F G H));
 
 elements! {
-    [T: Element, const N: usize] [T; N] => Type::Array(N as u32, T::TYPE);
+    [T: Element, const N: usize] [T; N] => Type::array(N, T::TYPE);
     [T: Element] *const T => Type::Modified(Modifier::ConstPointer, T::TYPE);
     [T: Element] *mut T => Type::Modified(Modifier::MutPointer, T::TYPE);
     [] *const c_void => Type::Modified(Modifier::ConstPointer, <()>::TYPE);
@@ -146,12 +146,12 @@ impl fmt::Debug for CText {
 #[macro_export]
 macro_rules! __element {
     ($vouch:tt $text:literal $name:ident { $($(#[$a:meta])* $v:vis $field:ident: $ty:ty),* $(,)? }) => {
-        $crate::__element!($vouch $text $name [$(::core::stringify!($field), $ty;)*]);
+        $crate::__element!($vouch $text $name [$($v, ::core::stringify!($field), $ty;)*]);
     };
     ($vouch:tt $text:literal $name:ident ($($(#[$a:meta])* $v:vis $ty:ty),* $(,)?)) => {
-        $crate::__element!($vouch $text $name [$("_", $ty;)*]);
+        $crate::__element!($vouch $text $name [$($v, "_", $ty;)*]);
     };
-    ($vouch:tt $text:literal $name:ident [$($field:expr, $ty:ty;)*]) => {
+    ($vouch:tt $text:literal $name:ident [$($v:vis, $field:expr, $ty:ty;)*]) => {
         const _: () = {
             static __MUSTER_DEFINITION: $crate::__private::write::Definition =
                 $crate::__private::write::Definition {
@@ -159,6 +159,8 @@ macro_rules! __element {
                     name: $text,
                     docs: "",
                     align: ::core::mem::align_of::<$name>(),
+                    has_private_fields: false
+                        $(|| !::core::matches!(::core::stringify!($v).as_bytes(), b"pub" | b"pub "))*,
                     members: $crate::__private::write::Members::Fields(&[$(
                         $crate::__private::write::Field {
                             name: $field,

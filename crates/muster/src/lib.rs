@@ -74,6 +74,9 @@ pub use muster_macros::collection;
 /// static COMMANDS: muster::Map<Command>;
 /// ```
 ///
+/// If all its fields are `pub`, it matches any struct with the same name and fields. Otherwise it
+/// matches only itself, so that no other Rust code can make one up.
+///
 /// `#[derive(Abi)]` does the same for a struct that qualifies, so use only one of the two.
 /// `#[muster(crate = path)]` names Muster where it has been renamed or re-exported.
 pub use muster_macros::Element;

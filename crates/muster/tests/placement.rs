@@ -146,3 +146,27 @@ fn one_name_with_two_types_of_one_size_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_look_alike_matches_only_if_every_field_is_public() {
+    macro_rules! twice {
+        ($name:literal, $($visibility:tt)*) => {{
+            const _: () = {
+                #[derive(muster::Element)]
+                #[repr(C)]
+                struct Index($($visibility)* usize);
+                #[collection(name = $name)]
+                static THEIRS: List<Index>;
+                submit!(THEIRS, Index(1 << 20));
+            };
+            #[derive(muster::Element)]
+            #[repr(C)]
+            struct Index($($visibility)* usize);
+            #[collection(name = $name)]
+            static OURS: List<Index>;
+            catch_unwind(|| OURS[0].0).ok()
+        }};
+    }
+    assert_eq!(twice!("test.open", pub), Some(1 << 20));
+    assert_eq!([twice!("test.closed",), twice!("test.crate", pub(crate))], [None, None]);
+}

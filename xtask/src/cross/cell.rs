@@ -121,10 +121,18 @@ impl Cell<'_> {
             (&bench.shell, format!("objects/{source}"), scratch.join("object.o"));
         let compile = self.compiler.compile;
         let language: &[&str] = match (source.ends_with(".cpp"), compile.starts_with("clang-cl")) {
-            (false, false) => &["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"],
-            (true, false) => {
-                &["-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fno-exceptions"]
+            (false, false) => {
+                &["-std=c11", "-Wshadow", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
             }
+            (true, false) => &[
+                "-std=c++17",
+                "-Wshadow",
+                "-Wall",
+                "-Wextra",
+                "-Wpedantic",
+                "-Werror",
+                "-fno-exceptions",
+            ],
             (false, true) => &["/std:c11", "/W4", "/WX"],
             (true, true) => &["/std:c++17", "/W4", "/WX"],
         };

@@ -83,6 +83,21 @@ fn cpp(Bench { shell, folder, .. }: &Bench<'_>) -> Result<()> {
             cmd!(shell, "{compiler} {flags...} -fsyntax-only objects/wrong_type.cpp"),
             "const double",
         )?;
+        fails_with(
+            cmd!(shell, "{compiler} {flags...} -fsyntax-only objects/not_constant.cpp"),
+            "static assertion",
+        )?;
+
+        let (source, library) = ("objects/own_entries.cpp", folder.join("libown.so"));
+        output(cmd!(
+            shell,
+            "{compiler} {flags...} -O0 -DNUMBER=1 -shared -fPIC {source} -o {library}"
+        ))?;
+        output(cmd!(
+            shell,
+            "{compiler} {flags...} -O0 -DNUMBER=2 {source} {library} -o {program}"
+        ))?;
+        output(cmd!(shell, "{program}"))?;
     }
     Ok(())
 }

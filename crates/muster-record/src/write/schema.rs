@@ -23,6 +23,15 @@ pub enum Type {
     Function(&'static Type, &'static [&'static Type]),
 }
 
+impl Type {
+    /// `[element; length]`
+    #[inline]
+    pub const fn array(length: usize, element: &'static Self) -> Self {
+        assert!(length <= u32::MAX as usize, "an array is too long; use a slice or a `Vec`");
+        Self::Array(length as u32, element)
+    }
+}
+
 /// A struct or an enum. It lives in a static, so that it can refer to itself.
 pub struct Definition {
     /// Tells it from other definitions, since addresses cannot be compared at compile time.
@@ -33,6 +42,8 @@ pub struct Definition {
     pub docs: &'static str,
     /// Its alignment in memory. Only an element's schema has it.
     pub align: usize,
+    /// Whether it may have rules of its own, so that as an element no other definition is its like.
+    pub has_private_fields: bool,
     /// What it is made of.
     pub members: Members,
 }
@@ -274,6 +285,9 @@ impl<'a> Schema<'a> {
         self.title(definition.name, definition.docs);
         if self.is_element {
             self.writer.attribute(Tag::Align, &(definition.align as u32).to_le_bytes());
+            if definition.has_private_fields {
+                self.writer.attribute(Tag::Id, &definition.id.to_le_bytes());
+            }
         }
         match definition.members {
             Members::Fields(fields) => self.fields(fields),

@@ -118,6 +118,11 @@ unsafe impl Send for Reference {}
 unsafe impl Sync for Reference {}
 
 impl Reference {
+    /// An undefined weak symbol in C has no address.
+    pub(super) fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
     /// The references of `members`, with function pointers copied side by side: a loop over them
     /// would otherwise touch a cache line of each record.
     #[cfg(feature = "std")]

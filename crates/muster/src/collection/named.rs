@@ -24,6 +24,7 @@ pub(super) fn admits(collection: &Declaration, member: Member) -> bool {
     if let Some(difference) = own.difference(&claimed) {
         panic!("{member} does not fit the collection `{name}`: {difference}");
     }
+    assert!(!member.reference().is_null(), "{member} in `{name}` has no address; define it");
     match about.key {
         None if collection.keyed => {
             panic!("{member} has no key, and `{name}` is a map; give it one")

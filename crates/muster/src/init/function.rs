@@ -48,6 +48,7 @@ static DEFINITION: write::Definition = write::Definition {
     name: "muster.init",
     docs: "",
     align: align_of::<InitFunction>(),
+    has_private_fields: false,
     members: write::Members::Fields(&[]),
 };
 
@@ -65,6 +66,11 @@ pub(super) enum State {
     Stopped,
 }
 
+impl State {
+    /// No run may go on while a function is in one of these.
+    pub(super) const BARRING: [Self; 3] = [Self::Failed, Self::Starting, Self::Stopped];
+}
+
 impl InitState {
     /// That of a function that has not run.
     #[expect(clippy::new_without_default)]
@@ -76,6 +82,11 @@ impl InitState {
     #[inline]
     pub(super) fn is(&self, state: State) -> bool {
         self.0.load(Ordering::Acquire) == state as u8
+    }
+
+    #[inline]
+    pub(super) fn bars_a_run(&self) -> bool {
+        State::BARRING.into_iter().any(|state| self.is(state))
     }
 
     #[inline]

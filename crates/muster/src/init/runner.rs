@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::function::{INIT, InitFunction, Reason, State};
+use super::function::{INIT, InitFunction, InitState, Reason, State};
 use super::{Error, ErrorKind, Level, system};
 use crate::Entry;
 
@@ -93,15 +93,18 @@ impl<'a> Runner<'a> {
     pub fn run_watched(self, mut watch: impl FnMut(Step)) -> Result<(), Error> {
         system::exclusively(|| {
             self.check()?;
-            let due =
-                INIT.entries().take_while(|entry| Level::of_position(entry.order()) <= self.last);
-            for entry in due.filter(|entry| entry.value().state.is(State::Waiting)) {
-                let mut reason = Reason::new();
-                let step = self.start(entry, &mut reason);
-                watch(step);
-                if step.outcome == Outcome::Failed {
+            // Any teardown from within the run stops the first function that started.
+            let mut first = None;
+            for entry in INIT.entries() {
+                let (state, mut reason) = (entry.value().state, Reason::new());
+                let step = self.visit(entry, &mut reason);
+                first = first.or(state.is(State::Started).then_some(state));
+                step.map(&mut watch);
+                if state.bars_a_run() || first.is_some_and(InitState::bars_a_run) {
                     teardown();
-                    return Err(Error::new(ErrorKind::Failed, Some(entry), reason));
+                    let has_failed = step.is_some_and(|step| step.outcome == Outcome::Failed);
+                    let kind = if has_failed { ErrorKind::Failed } else { ErrorKind::AlreadyRun };
+                    return Err(Error::new(kind, Some(entry), reason));
                 }
             }
             Ok(())
@@ -117,20 +120,26 @@ impl<'a> Runner<'a> {
             return Err(Error::new(ErrorKind::UnknownSkip, None, reason));
         }
         let find = |state| INIT.walk().find(|entry| entry.value().state.is(state));
-        match [State::Failed, State::Starting, State::Stopped].into_iter().find_map(find) {
+        match State::BARRING.into_iter().find_map(find) {
             Some(entry) => Err(Error::new(ErrorKind::AlreadyRun, Some(entry), reason)),
             None => Ok(()),
         }
     }
 
     #[inline]
-    fn start(&self, entry: Entry<InitFunction>, reason: &mut Reason) -> Step {
+    fn visit(&self, entry: Entry<InitFunction>, reason: &mut Reason) -> Option<Step> {
         let InitFunction { start, state, .. } = entry.value();
         let (function, level) =
             (entry.name().unwrap_or_default(), Level::of_position(entry.order()));
+        if !state.is(State::Waiting) {
+            return None;
+        }
         if self.skip.contains(&function) {
             state.set(State::Skipped);
-            return Step { function, level, outcome: Outcome::Skipped, time: None };
+            return Some(Step { function, level, outcome: Outcome::Skipped, time: None });
+        }
+        if level > self.last {
+            return None;
         }
         state.set(State::Starting);
         let began = self.clock.map(|clock| (clock, clock()));
@@ -140,12 +149,8 @@ impl<'a> Runner<'a> {
             reason.set(format_args!("it returned {status}"));
         }
         state.set(if status == 0 { State::Started } else { State::Failed });
-        Step {
-            function,
-            level,
-            outcome: if status == 0 { Outcome::Started } else { Outcome::Failed },
-            time,
-        }
+        let outcome = if status == 0 { Outcome::Started } else { Outcome::Failed };
+        Some(Step { function, level, outcome, time })
     }
 }
 

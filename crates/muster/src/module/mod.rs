@@ -17,7 +17,8 @@ pub(crate) mod exports {
     /// Lets a struct or an enum cross between modules.
     ///
     /// Every field must be [`Abi`](trait@Abi) itself. A `#[repr(C)]` struct of plain data is lent
-    /// with no copy, and may be the element of a `&mut [T]`.
+    /// with no copy, and may be the element of a `&mut [T]`. Another module can send any value of
+    /// the same structure, so do not derive it for a type whose private fields must obey rules.
     ///
     /// ```
     /// #[derive(muster::Abi)]

@@ -10,6 +10,7 @@ extern "C" {
 
 void *calloc(size_t count, size_t size);
 void free(void *block);
+void qsort(void *first, size_t count, size_t size, int (*compare)(const void *, const void *));
 __attribute__((noreturn)) void abort(void);
 __attribute__((noreturn)) void exit(int status);
 

@@ -96,10 +96,7 @@ unsafe impl<T: Abi> Abi for Box<T> {
 // SAFETY: an array is an array of its elements' wire forms.
 unsafe impl<T: Abi, const N: usize> Abi for [T; N] {
     type Wire = [T::Wire; N];
-    const TYPE: &'static Type = {
-        assert!(N <= u32::MAX as usize, "this array is too long to cross; use a `Vec`");
-        &Type::Array(N as u32, T::TYPE)
-    };
+    const TYPE: &'static Type = &Type::array(N, T::TYPE);
     const PLAIN: bool = T::PLAIN;
 
     fn into_wire(self) -> Self::Wire {
