@@ -94,10 +94,10 @@ struct muster_range {
 
 /* ---- Platforms ---- */
 
-/* C++ would fill in a record at run time if it could not before. */
 #ifdef __cplusplus
 #define MUSTER_ALIGN_(type) alignof(type)
 #define MUSTER_ASSERT_ static_assert
+/* C++ would fill in a record at run time if it could not before. */
 #define MUSTER_CONSTANT_(address) muster_is_constant_(address)
 constexpr bool muster_is_constant_(const volatile void *) { return true; }
 extern "C" {

@@ -55,6 +55,10 @@ fn padding_unknown_kinds_and_later_versions_are_stepped_over() {
     let records: Vec<_> = Records::new(&section).map(Result::unwrap).collect();
     assert_eq!(records.iter().map(|record| record.kind().0).collect::<Vec<_>>(), [200, 5, 4]);
     assert_eq!(records[1].body(), Err(Error::Version(2)));
+    assert!(
+        Records::new(&c_entry()).begins_with_record()
+            && !Records::new(&section).begins_with_record()
+    );
 }
 
 #[test]

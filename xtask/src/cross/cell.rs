@@ -69,6 +69,15 @@ impl Cell<'_> {
             check_archive(bench, &program, &objects, &scratch)?;
         }
 
+        // QEMU fills RAM from the file, as no chip does, so running would not show this.
+        if self.platform.target.contains("-none-") {
+            let table =
+                output(cmd!(shell, "llvm-readobj --elf-output-style=GNU --sections {program}"))?;
+            let row =
+                table.lines().find(|row| row.contains("] muster ")).context("it has no section")?;
+            ensure!(!row.contains('W'), "the section is writable, and so not in flash:\n{row}");
+        }
+
         let Some(runner) = self.platform.runner else { return Ok(()) };
         let runner = bench.rig.expand(runner);
         let printed = output(cmd!(shell, "timeout 60 {runner...} {program}"))?;
