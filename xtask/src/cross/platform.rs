@@ -6,7 +6,8 @@ pub(crate) struct Platform {
     pub(crate) target: &'static str,
     /// Rust's linker, unless it is the default.
     pub(super) linker: Option<&'static str>,
-    /// For rustc, as it links.
+    /// For rustc, as it links. A test's objects come after rustc's own libraries, so those that they
+    /// need are named again.
     pub(crate) link: &'static str,
     /// What stands before a program's path to run it. With none, programs are only linked.
     pub(super) runner: Option<&'static str>,
@@ -129,7 +130,7 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
         name: "windows-gnu",
         target: "x86_64-pc-windows-gnu",
         linker: None,
-        // The objects come last, so what they need of the C library is named again.
+
         link: "-Clink-arg=-lmingwex -Clink-arg=-lmsvcrt -Clink-arg=-lkernel32",
         runner: Some("wine"),
         features: "system dylib zig",
@@ -156,6 +157,7 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
     Platform {
         name: "linux-musl",
         target: "x86_64-unknown-linux-musl",
+        link: "-Clink-arg=-lc",
         features: "system zig",
         compilers: &[objects_by(
             "gcc -fPIE -nostdinc -isystem $DEBIAN/usr/include/x86_64-linux-musl",
