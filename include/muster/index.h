@@ -57,7 +57,7 @@ static inline void muster_fill_group_(struct muster_group_ *group) {
     group->name = muster_collection_(group->sample = group->in_order[0]);
     for (const muster_record *next = group->in_order; next < group->in_order + group->count; next++) {
         struct muster_entry entry = muster_describe(*next), sample = muster_describe(group->sample);
-        if (entry.size != sample.size || (entry.align && sample.align && entry.align != sample.align)) {
+        if (!muster_fits_(&entry, sample.size, sample.align)) {
             group->misfit = *next;
         } else if (!sample.align) {
             group->sample = *next;
@@ -119,7 +119,7 @@ static inline const struct muster_group_ *muster_find_group_(struct muster_query
         else {
             muster_check_fit_(&query, group->sample);
             if (group->misfit) muster_check_fit_(&query, group->misfit);
-            if (group->duplicates[0])  muster_check_keys_(group->duplicates[0], group->duplicates[1]);
+            if (group->duplicates[0]) muster_check_keys_(group->duplicates[0], group->duplicates[1]);
             return group;
         }
     }

@@ -204,11 +204,15 @@ static inline muster_record muster_step_(struct muster_walk *walk) {
 #endif
 }
 
+static inline int muster_fits_(const struct muster_entry *entry, size_t size, size_t align) {
+    return entry->size == size && (entry->align == align || !entry->align || !align);
+}
+
 /* If the query gives no size, the first entry's stands in. */
 static inline void muster_check_fit_(struct muster_query *query, muster_record record) {
     struct muster_entry entry = muster_describe(record);
     if (!query->size && !query->align) query->size = entry.size, query->align = entry.align;
-    if (entry.size != query->size || (entry.align && query->align && entry.align != query->align)) {
+    if (!muster_fits_(&entry, query->size, query->align)) {
         muster_fail_(entry.collection, record, "an entry has another size or alignment than the element; "
                      "use one definition of the element everywhere", NULL);
     }

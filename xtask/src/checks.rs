@@ -19,6 +19,11 @@ pub(crate) fn lint(shell: &Shell) -> anyhow::Result<()> {
         cmd!(shell, "cargo fmt --all --check").run()?;
         cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     }
+    // rustfmt does not follow the modules that `cfg_select!` declares.
+    for folder in ["crates/muster/src/platform", "crates/muster/src/collection/index"] {
+        let files = shell.read_dir(folder)?;
+        cmd!(shell, "rustfmt --check --edition 2024 {files...}").run()?;
+    }
     cmd!(shell, "cargo clippy --package muster --no-default-features --all-targets -- -D warnings")
         .run()?;
     cmd!(shell, "cargo doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use muster_host::FileFault;
 use muster_plan::{Collection, Interface, Module};
-use muster_record::Kind;
+
 use muster_scan::{Binary, Role};
 
 use crate::output::{self, count, line};
@@ -47,13 +47,9 @@ impl Listing {
     }
 
     fn read(binary: Binary, path: &Path) -> Result<Self, FileFault> {
-        let records = binary.records();
-        let collections = Collection::read_all(records.clone())?;
-        let mut modules = Vec::new();
-        for record in records.flatten().filter(|record| record.kind() == Kind::MODULE) {
-            modules.push(Module::read(record.node()?, &path.to_string_lossy())?);
-        }
-        modules.sort_by(|left, right| left.name.cmp(&right.name));
+        let collections = Collection::read_all(binary.records())?;
+        let modules = Module::read_all(binary.records(), &path.to_string_lossy())?;
+        let modules = modules.into_iter().map(|(module, _)| module).collect();
         Ok(Self { binary, modules, collections })
     }
 

@@ -58,7 +58,7 @@ pub fn check(sources: impl Into<Sources>) -> Report {
     let (archives, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_archive);
     if others.is_empty() {
         others = archives;
-    } else {
+    } else if !archives.is_empty() {
         let offered =
             archives.iter().map(|(file, binaries)| offered_by_hand(&file.path, &binaries[0]));
         let linked: Vec<_> =

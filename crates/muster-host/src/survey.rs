@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use muster_plan::Module;
-use muster_record::{Form, Kind, Record};
+use muster_record::{Form, Record};
 use muster_scan::{Binary, Machine, Role};
 
 use crate::{Error, FileFault, Sources};
@@ -88,23 +88,16 @@ pub(crate) fn modules_in(binary: &Binary, path: &Path) -> Result<Vec<Described>,
     Ok(modules)
 }
 
-/// Sorted by name, since link order differs from build to build.
 fn describe<'a>(
     records: impl Iterator<Item = Result<Record<'a>, muster_record::Error>>,
     origin: &str,
 ) -> Result<Vec<Described>, muster_record::Error> {
-    let mut modules = Vec::new();
-    for record in records {
-        let record = record?;
-        if record.kind() != Kind::MODULE {
-            continue;
-        }
-        let (module, references) = (Module::read(record.node()?, origin)?, record.references()?);
+    let locate = |(module, record): (Module, Record<'_>)| {
+        let references = record.references()?;
         if record.form() != Form::POINTER || references.is_empty() {
             return Err(muster_record::Error::Unknown(record.form().0));
         }
-        modules.push(Described { module, reference: references.as_ptr().expose_provenance() });
-    }
-    modules.sort_by(|left, right| left.module.name.cmp(&right.module.name));
-    Ok(modules)
+        Ok(Described { module, reference: references.as_ptr().expose_provenance() })
+    };
+    Module::read_all(records, origin)?.into_iter().map(locate).collect()
 }

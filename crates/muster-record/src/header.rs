@@ -70,10 +70,4 @@ impl Header {
         let [version, kind, form, references, size @ ..] = bytes;
         Self { version, kind, form, references, size }
     }
-
-    /// The stored bytes.
-    pub const fn to_bytes(self) -> [u8; Self::SIZE] {
-        let [a, b, c, d] = self.size;
-        [self.version, self.kind, self.form, self.references, a, b, c, d]
-    }
 }

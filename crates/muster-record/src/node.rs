@@ -91,12 +91,6 @@ impl<'a> Node<'a> {
         Ok(Self { bytes })
     }
 
-    /// The bytes that it was read from.
-    #[inline]
-    pub const fn bytes(&self) -> &'a [u8] {
-        self.bytes
-    }
-
     /// The payload of the first attribute with this tag.
     #[inline]
     pub fn get(&self, tag: Tag) -> Option<&'a [u8]> {

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use muster_record::{Error, Node, Tag};
+use muster_record::{Error, Kind, Node, Record, Tag};
 use semver::Version;
 
 use super::interface::Interface;
@@ -62,12 +62,28 @@ pub struct Place {
 }
 
 impl Module {
-    /// Reads the body of a module record that was found in `origin`.
+    /// The modules among the records of `origin`, each with its record. They are sorted by name,
+    /// since link order differs from build to build.
     ///
     /// # Errors
     ///
-    /// If it is damaged, or of a newer format.
-    pub fn read(node: Node<'_>, origin: &str) -> Result<Self, Error> {
+    /// If a record is damaged, or of a newer format.
+    pub fn read_all<'a>(
+        records: impl IntoIterator<Item = Result<Record<'a>, Error>>,
+        origin: &str,
+    ) -> Result<Vec<(Self, Record<'a>)>, Error> {
+        let mut modules = Vec::new();
+        for record in records {
+            let record = record?;
+            if record.kind() == Kind::MODULE {
+                modules.push((Self::read(record.node()?, origin)?, record));
+            }
+        }
+        modules.sort_by(|(left, _), (right, _)| left.name.cmp(&right.name));
+        Ok(modules)
+    }
+
+    fn read(node: Node<'_>, origin: &str) -> Result<Self, Error> {
         let interface = |node: Node<'_>| Interface::read(node.child(Tag::Interface)?).map(Arc::new);
         let import =
             |node: Node<'_>| Ok(Import { name: node.name()?.into(), interface: interface(node)? });

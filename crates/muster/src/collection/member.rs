@@ -103,7 +103,7 @@ impl fmt::Display for Member {
 }
 
 /// A C compiler gives a file's name in any encoding, so this takes as much as is UTF-8.
-pub(super) fn text(bytes: &'static [u8]) -> &'static str {
+pub(crate) fn text(bytes: &[u8]) -> &str {
     bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
 }
 

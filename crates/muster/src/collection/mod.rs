@@ -7,7 +7,7 @@ mod iter;
 mod list;
 mod macros;
 mod map;
-mod member;
+pub(crate) mod member;
 mod named;
 pub(crate) mod registration;
 mod room;

@@ -8,6 +8,7 @@ use muster_record::write::{self, Type};
 use super::system;
 use crate::collection::declaration::{Declaration, Public, declare};
 use crate::collection::index::Cache;
+use crate::collection::member::text;
 use crate::{Element, List};
 
 /// The init functions. It has no collection record, so a program that has none pays nothing.
@@ -108,8 +109,7 @@ impl Reason {
 
     #[inline]
     pub(super) fn text(&self) -> &str {
-        let written = self.0.split(|&byte| byte == 0).next().unwrap_or_default();
-        written.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+        text(self.0.split(|&byte| byte == 0).next().unwrap_or_default())
     }
 
     /// Runs an init function, and keeps why it failed or panicked.

@@ -12,9 +12,13 @@ unsafe extern "C" {
 #[inline]
 pub fn records() -> Records {
     // SAFETY: these are the bounds of the section.
-    let records = unsafe { super::section::between(&raw const __start_muster, &raw const __stop_muster) };
+    let records =
+        unsafe { super::section::between(&raw const __start_muster, &raw const __stop_muster) };
     // One writable fragment moves the section to RAM, where nothing copies it to.
-    assert!(records.begins_with_record(), "the `muster` section is not in flash: build without PIC");
+    assert!(
+        records.begins_with_record(),
+        "the `muster` section is not in flash: build without PIC"
+    );
     records
 }
 
@@ -32,6 +36,8 @@ macro_rules! __place {
 #[macro_export]
 macro_rules! __before_main {
     ($function:expr) => {
-        ::core::compile_error!("nothing runs before `main` on bare metal; call `init::run()` there");
+        ::core::compile_error!(
+            "nothing runs before `main` on bare metal; call `init::run()` there"
+        );
     };
 }

@@ -59,13 +59,18 @@ impl Iterator for Records {
         // SAFETY: the list holds only static links, each to a whole record that gives its size.
         let (next, bytes) = unsafe {
             let size = u32::from_le_bytes(Header::from_bytes(*link.record).size);
-            (&*link.next.load(Ordering::Relaxed), core::slice::from_raw_parts(link.record.cast(), size as usize))
+            (
+                &*link.next.load(Ordering::Relaxed),
+                core::slice::from_raw_parts(link.record.cast(), size as usize),
+            )
         };
         self.0 = Some(next).filter(|&next| !ptr::eq(next, link));
         muster_record::Records::new(bytes).next()
     }
 }
 
+// rustfmt indents an attribute of several lines further on every run.
+#[rustfmt::skip]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __place {
@@ -79,7 +84,8 @@ macro_rules! __place {
             "_",
             $crate::__private::sequence!(),
         ))]
-        static __MUSTER_LINK: $crate::__private::Link = $crate::__private::Link::new(&__MUSTER_RECORD);
+        static __MUSTER_LINK: $crate::__private::Link =
+            $crate::__private::Link::new(&__MUSTER_RECORD);
         #[used]
         #[unsafe(link_section = ".init_array.00001")]
         static __MUSTER_INSERT: extern "C" fn() = {
