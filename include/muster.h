@@ -14,10 +14,11 @@
  *
  *     MUSTER_HEAP   1 to sort the entries once, with malloc; 0 to sort on the stack for each loop.
  *                   The default is 1 where there is an operating system.
- *     MUSTER_FAIL(collection, entry, problem)
- *                   Called with text, a `const struct muster_entry *` and text, if a key is there
- *                   twice or an entry has the wrong size. It must not return. The default prints
- *                   the problem and aborts; with no heap it traps.
+ *     MUSTER_FAIL(collection, entry, first, problem)
+ *                   Called if a key is there twice or an entry has the wrong size. `collection` and
+ *                   `problem` are text. `entry`, and for a duplicate key the `first` that has it,
+ *                   are each a `const struct muster_entry *` or NULL. It must not return. The
+ *                   default prints all this and aborts; with no heap it traps.
  *
  * Names that end in `_` are not for use. SPDX-License-Identifier: MIT OR Apache-2.0 */
 

@@ -71,10 +71,10 @@ static inline void *muster_value(muster_record record) {
 /* `other` is the first place of a key that is there twice. */
 static inline void muster_fail_(const char *collection, muster_record record, const char *problem, muster_record other) {
 #if defined(MUSTER_FAIL)
-    struct muster_entry entry;
+    struct muster_entry entry, first;
     if (record) entry = muster_describe(record);
-    MUSTER_FAIL(collection, (record ? &entry : NULL), problem);
-    (void)other;
+    if (other) first = muster_describe(other);
+    MUSTER_FAIL(collection, (record ? &entry : NULL), (other ? &first : NULL), problem);
 #elif MUSTER_HEAP
     muster_record culprits[] = {other, record};
     fprintf(stderr, "muster: collection \"%s\": %s\n", collection, problem);

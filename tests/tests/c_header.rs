@@ -38,6 +38,11 @@ fn a_duplicate_key_stops_only_its_own_collection() {
         );
         project.succeeds(&format!("{CC} -DMUSTER_HEAP=0 main.c"));
         project.fails("./a.out", &[]);
+        let hook = r#"-include stdio.h -D'MUSTER_FAIL(name, entry, first, problem)=(fprintf(stderr, "%s %s %s %u %u", name, problem, entry->key, first->line, entry->line), __builtin_trap())'"#;
+        project.fails(
+            &format!("{CC} -DMUSTER_HEAP=0 {hook} main.c; ./a.out"),
+            &["twice a key is there twice", "same", " 4", " 5"],
+        );
     }
 }
 
@@ -58,8 +63,7 @@ fn a_wrong_element_names_the_collection() {
         .fails(&format!("{CC} main.c; ./a.out"), &[r#"collection "limits""#, "`wide` at main.c:3"]);
     project.fails("$TOOL check a.out", &["does not fit the collection `limits`"]);
 
-    let hook =
-        r"-D'MUSTER_FAIL(name, entry, problem)=(puts(name), (void)entry, (void)problem, exit(0))'";
+    let hook = r"-D'MUSTER_FAIL(name, entry, first, problem)=(puts(name), (void)entry, (void)first, (void)problem, exit(0))'";
     assert_eq!(project.succeeds(&format!("{CC} {hook} main.c; ./a.out")), "limits\n");
 }
 
