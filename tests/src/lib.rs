@@ -3,13 +3,14 @@
 mod project;
 
 use std::collections::HashMap;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use cargo_metadata::Message;
-use muster_host::{Error, Host, Sources};
+use muster_host::{Error, Host, Loaded, Sources};
 pub use project::Project;
 use tempfile::TempDir;
 
@@ -18,8 +19,16 @@ pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("")
 }
 
-/// A test module's shared library.
+/// The name of a library's file on this system.
+pub fn file_name(name: &str) -> String {
+    format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")
+}
+
+/// A test module's shared library. Where cargo cannot run, `MUSTER_TEST_PLUGINS` names their folder.
 pub fn plugin(name: &str) -> PathBuf {
+    if let Some(folder) = std::env::var_os("MUSTER_TEST_PLUGINS") {
+        return Path::new(&folder).join(file_name(name));
+    }
     static BUILT: LazyLock<HashMap<String, PathBuf>> =
         LazyLock::new(|| build(&["--package=muster-test-plugins", "--examples"]));
     BUILT[name].clone()
@@ -36,21 +45,43 @@ pub fn tool() -> Command {
 pub fn folder_of(names: &[&str]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for name in names {
-        fs::copy(plugin(name), folder.path().join(format!("lib{name}.so"))).unwrap();
+        fs::copy(plugin(name), folder.path().join(file_name(name))).unwrap();
     }
     folder
 }
 
-/// Loads test modules by name, as one set.
-pub fn load(host: &Host, names: &[&str]) -> Result<(), Error> {
+/// Test modules by name.
+pub fn sources(names: &[&str]) -> Sources {
+    Sources::new().paths(names.iter().map(|name| plugin(name)))
+}
+
+/// Loads libraries that the tests have built.
+pub fn load_from(host: &Host, sources: impl Into<Sources>) -> Result<Loaded, Error> {
     // SAFETY: the libraries are the tests' own.
-    unsafe { host.load(Sources::new().paths(names.iter().map(|name| plugin(name)))) }
+    unsafe { host.load(sources) }
+}
+
+/// Reloads with libraries that the tests have built.
+pub fn reload_from(host: &Host, sources: impl Into<Sources>) -> Result<Loaded, Error> {
+    // SAFETY: the libraries are the tests' own.
+    unsafe { host.reload(sources) }
+}
+
+/// Loads test modules by name, as one set.
+pub fn load(host: &Host, names: &[&str]) -> Result<Loaded, Error> {
+    load_from(host, sources(names))
 }
 
 /// Reloads with test modules by name, as one set.
-pub fn reload(host: &Host, names: &[&str]) -> Result<(), Error> {
-    // SAFETY: the libraries are the tests' own.
-    unsafe { host.reload(Sources::new().paths(names.iter().map(|name| plugin(name)))) }
+pub fn reload(host: &Host, names: &[&str]) -> Result<Loaded, Error> {
+    reload_from(host, sources(names))
+}
+
+/// A new host that runs these test modules.
+pub fn host_with(names: &[&str]) -> Host {
+    let host = Host::new();
+    load(&host, names).unwrap();
+    host
 }
 
 /// The names of a host's modules, in start order.

@@ -3,20 +3,16 @@
 use std::fs;
 
 use muster::ErrorKind;
-use muster_host::{Host, Sources, Value};
+use muster_host::{Host, Value};
+use muster_record::Kind;
 use muster_test_plugins::{Counter, Journal, Reporter};
-use muster_tests::{assert_fails, folder_of, load, plugin, running};
+use muster_tests::{assert_fails, file_name, folder_of, load, load_from, plugin, running};
 
 fn host_with_journal() -> (Host, muster::Import<dyn Journal>) {
     let host = Host::new();
     load(&host, &["journal"]).unwrap();
     let journal = host.import().unwrap();
     (host, journal)
-}
-
-fn load_path(host: &Host, path: impl Into<Sources>) -> Result<(), muster_host::Error> {
-    // SAFETY: the libraries are the tests' own.
-    unsafe { host.load(path) }
 }
 
 #[test]
@@ -37,23 +33,24 @@ fn providers_start_first_and_stop_last() {
 fn a_folder_passes_over_what_is_no_module() {
     let folder = folder_of(&["journal", "tally", "plain"]);
     fs::write(folder.path().join("notes.txt"), "text").unwrap();
-    fs::write(folder.path().join("._libtally.so"), "a resource fork").unwrap();
+    fs::write(folder.path().join(format!("._{}", file_name("tally"))), "a resource fork").unwrap();
     fs::copy(plugin("tally"), folder.path().join("libtally.so.bak")).unwrap();
-    std::os::unix::fs::symlink("libtally.so", folder.path().join("libz.so")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(file_name("tally"), folder.path().join(file_name("z"))).unwrap();
     let host = Host::new();
-    load_path(&host, folder.path()).unwrap();
+    load_from(&host, folder.path()).unwrap();
     assert_eq!(running(&host), ["journal", "tally"]);
 }
 
 #[test]
 fn a_set_with_a_problem_starts_nothing() {
     let cases: [(&[&str], &[&str]); 6] = [
-        (&["report"], &["`report`", "libreport.so", "`test.counter` 1.0.0", "no module exports"]),
-        (&["tally", "circle"], &["circle", "`hen`", "`nest`", "libcircle.so", "`test.eggs`"]),
-        (&["tally", "twin", "report"], &["more than one provider", "libtally.so", "libtwin.so"]),
-        (&["tally", "tally_next"], &["module `tally` is in", "libtally.so", "libtally_next.so"]),
-        (&["tally", "plain"], &["libplain.so", "holds no module"]),
-        (&["tally_swapped", "report"], &["libreport.so", "libtally_swapped.so", "`low: u64`"]),
+        (&["report"], &["`report`", "report.", "`test.counter` 1.0.0", "no module exports"]),
+        (&["tally", "circle"], &["circle", "`hen`", "`nest`", "circle.", "`test.eggs`"]),
+        (&["tally", "twin", "report"], &["more than one provider", "tally.", "twin."]),
+        (&["tally", "tally_next"], &["module `tally` is in", "tally.", "tally_next."]),
+        (&["tally", "plain"], &["plain.", "holds no module"]),
+        (&["tally_swapped", "report"], &["report.", "tally_swapped.", "`low: u64`"]),
     ];
     for (names, parts) in cases {
         let (host, journal) = host_with_journal();
@@ -70,25 +67,50 @@ fn files_that_are_no_library_are_refused_by_name() {
     let folder = folder_of(&[]);
     let library = fs::read(plugin("journal")).unwrap();
     let mut foreign = library.clone();
-    foreign[18..20].copy_from_slice(&243_u16.to_le_bytes());
+    let (machine, number, named) = match library[0] {
+        b'M' => (usize::from(library[0x3c]) + 4, 0xaa64_u16, "it is for aarch64"),
+        _ => (18, 243, "it is for riscv64"),
+    };
+    foreign[machine..][..2].copy_from_slice(&number.to_le_bytes());
+    let mut newer = library.clone();
+    let section = &muster_scan::scan(&plugin("journal")).unwrap()[0].sections[0];
+    let record = section.records().flatten().find(|it| it.kind() == Kind::MODULE).unwrap().bytes();
+    newer[library.windows(record.len()).position(|bytes| bytes == record).unwrap()] = 2;
     let mut half_written = library.clone();
     half_written[library.len() / 2..].fill(0);
-    let cases: [(&[u8], &str); 5] = [
+    let cases: [(&[u8], &str); 6] = [
         (b"", "it is empty"),
         (b"just some text, and long enough for a header", "not a program or a library"),
         (&library[..library.len() / 2], "damaged or only partly written"),
         (&half_written, "damaged or only partly written"),
-        (&foreign, "it is for riscv64"),
+        (&foreign, named),
+        (&newer, "format version 2, newer than 1; upgrade Muster"),
     ];
-    let (host, path) = (Host::new(), folder.path().join("libbad.so"));
+    let (host, path) = (Host::new(), folder.path().join(file_name("bad")));
     for (bytes, cause) in cases {
         fs::write(&path, bytes).unwrap();
-        assert_fails(load_path(&host, &path), &["libbad.so", cause]);
-        assert_fails(load_path(&host, folder.path()), &["libbad.so", cause]);
+        assert_fails(load_from(&host, &path), &["bad.", cause]);
+        assert_fails(load_from(&host, folder.path()), &["bad.", cause]);
     }
-    assert_fails(load_path(&host, "absent.so"), &["absent.so", "cannot be read"]);
-    assert_fails(load_path(&host, std::env::current_exe().unwrap()), &["not a shared library"]);
+    assert_fails(load_from(&host, "absent.so"), &["absent.so", "cannot be read"]);
+    assert_fails(load_from(&host, std::env::current_exe().unwrap()), &["not a shared library"]);
     assert_eq!(running(&host), [""; 0]);
+}
+
+#[test]
+fn a_missing_native_dependency_is_named() {
+    let (needed, renamed) = match cfg!(windows) {
+        true => ("ntdll.dll", "nodll.dll"),
+        false => ("libgcc_s.so.1", "libgone_.so.1"),
+    };
+    let (folder, mut library) = (folder_of(&[]), fs::read(plugin("journal")).unwrap());
+    while let Some(at) = library.windows(needed.len()).position(|bytes| bytes == needed.as_bytes())
+    {
+        library[at..][..needed.len()].copy_from_slice(renamed.as_bytes());
+    }
+    fs::write(folder.path().join(file_name("needy")), library).unwrap();
+    let cause = format!("it needs the library `{renamed}`, which the system cannot find");
+    assert_fails(load_from(&Host::new(), folder.path()), &["needy.", &cause]);
 }
 
 #[test]
@@ -156,6 +178,9 @@ fn parameters_are_set_by_name_and_checked() {
     assert_eq!(host.get("tally.step").unwrap(), Value::Unsigned(1));
     host.set("tally.step", 10).unwrap();
     assert_fails(host.set("tally.step", -1), &["`tally.step`", "`u64`", "`-1`"]);
-    assert_fails(host.set("tally.stop", 1), &["`tally.stop` is not known", "`tally.step`"]);
+    assert_fails(
+        host.set("tally.stop", 1),
+        &["`tally.stop` is not known; did you mean `tally.step`?"],
+    );
     assert_eq!(host.import::<dyn Counter>().unwrap().add(2), Ok(20));
 }

@@ -207,7 +207,7 @@ fn no_call_fails_is_lost_or_runs_twice_during_reloads() {
     let calls: u64 = thread::scope(|scope| {
         let callers: Vec<_> = (0..3).map(|_| scope.spawn(keep_calling)).collect();
         let sets: [&[&str]; 2] = [&["tally"], &["tally", "report"]];
-        let reloads = (0..40).try_for_each(|round| reload(&it.host, sets[round % 2]));
+        let reloads = (0..40).try_for_each(|round| reload(&it.host, sets[round % 2]).map(drop));
         done.store(true, Relaxed);
         reloads.unwrap();
         callers.into_iter().map(|caller| caller.join().unwrap()).sum()

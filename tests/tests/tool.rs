@@ -86,6 +86,30 @@ fn console_prints_one_line_for_each_command() {
 }
 
 #[test]
+fn inspect_shows_handles_and_every_kind_of_import_and_parameter() {
+    let listing = transcript(&["store", "router"], "inspect libstore.so librouter.so", b"");
+    let lines = listing.lines().take_while(|line| !line.starts_with("librouter"));
+    let imports = listing.lines().filter(|line| line.starts_with("  imports"));
+    insta::assert_snapshot!(Vec::from_iter(lines.chain(imports)).join("\n"));
+}
+
+#[test]
+fn run_takes_settings_and_skips_failures() {
+    let settings = folder_of(&[]);
+    let file = settings.path().join("app.toml");
+    std::fs::write(
+        &file,
+        "hot.instance-of = 'store'\ncold.instance-of = 'store'\nrouter.primary = 'hot'",
+    )
+    .unwrap();
+    let input =
+        b"list\nset cold.label \"two words\"\nget cold.label\ncall test.storage.store@cold about\n\
+                  unload hot cascade\nprune\n";
+    let arguments = format!("run --console --skip-failures --settings {} .", file.display());
+    insta::assert_snapshot!(transcript(&["store", "router", "report"], &arguments, input));
+}
+
+#[test]
 fn a_wrong_call_exits_with_2() {
     for arguments in ["inspect", "check --quickly .", "fly"] {
         assert!(transcript(&[], arguments, b"").ends_with("exit status: 2"), "{arguments}");

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use muster_host::{Offered, Report, Sources};
+use muster_host::{Offered, Report};
 use muster_project::{Input, InputKind, Product};
 
+use crate::LoadOptions;
 use crate::output::{self, count};
 
-pub(crate) fn check(paths: &[PathBuf]) -> anyhow::Result<ExitCode> {
-    let (mut files, mut products) = (Sources::new(), Vec::new());
+pub(crate) fn check(paths: &[PathBuf], options: &LoadOptions) -> anyhow::Result<ExitCode> {
+    let (mut files, mut products) = (options.sources()?, Vec::new());
     for path in paths {
         match muster_project::manifest_at(path) {
             Some(manifest) => products.extend(build(&manifest)?),

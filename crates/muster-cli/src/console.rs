@@ -3,31 +3,32 @@
 use std::io;
 
 use anyhow::{Result, anyhow};
-use muster_host::{Error, Host};
+use muster_host::{Error, Host, Sources};
 use serde_json::{Deserializer, Value};
 
 use crate::output;
 
-pub(crate) const USAGE: [&str; 7] = [
-    "call INTERFACE METHOD [JSON...]",
+pub(crate) const USAGE: [&str; 8] = [
+    "call INTERFACE[@MODULE] METHOD [JSON...]",
     "get MODULE.PARAMETER",
     "set MODULE.PARAMETER VALUE",
     "load PATH",
     "reload PATH",
-    "unload MODULE",
+    "unload MODULE [cascade]",
+    "prune",
     "list",
 ];
 
 /// Runs a command and prints JSON, `ok` or `error: ` and the cause. Blank lines and those that
 /// begin with `#` print nothing.
-pub(crate) fn answer(host: &Host, line: &[u8]) -> io::Result<()> {
+pub(crate) fn answer(host: &Host, policy: &Sources, line: &[u8]) -> io::Result<()> {
     let line = str::from_utf8(line).map(|line| line.trim_start_matches('\u{feff}').trim());
     if line.is_ok_and(|line| line.is_empty() || line.starts_with('#')) {
         return Ok(());
     }
     let line =
         line.map_err(|_| anyhow!("the line is not UTF-8; save the commands in that encoding"));
-    match line.and_then(|line| execute(host, line)) {
+    match line.and_then(|line| execute(host, policy, line)) {
         Ok(Some(value)) => output::line(value),
         Ok(None) => output::line("ok"),
         Err(error) => match error.downcast_ref() {
@@ -40,7 +41,7 @@ pub(crate) fn answer(host: &Host, line: &[u8]) -> io::Result<()> {
     }
 }
 
-fn execute(host: &Host, line: &str) -> Result<Option<Value>> {
+fn execute(host: &Host, policy: &Sources, line: &str) -> Result<Option<Value>> {
     let (verb, rest) = split_word(line);
     let (subject, after_subject) = split_word(rest);
     match (verb, subject.is_empty(), after_subject.is_empty()) {
@@ -49,18 +50,30 @@ fn execute(host: &Host, line: &str) -> Result<Option<Value>> {
             return Ok(host.call(subject, method, &parse_arguments(arguments)?)?);
         }
         ("get", false, true) => {
-            let text = host.get(subject)?.to_string();
-            return Ok(Some(text.parse().unwrap_or(Value::String(text))));
+            return Ok(Some(match host.get(subject)? {
+                muster_host::Value::Text(text) => text.into(),
+                number => number.to_string().parse().unwrap_or(number.to_string().into()),
+            }));
         }
         ("list", true, _) => {
             return Ok(Some(host.modules().iter().map(|module| module.name.as_str()).collect()));
         }
-        ("set", _, false) => host.set(subject, after_subject)?,
+        ("set", _, false) => {
+            // Text may be in quotes, as `get` prints it.
+            host.set(
+                subject,
+                serde_json::from_str(after_subject).unwrap_or(after_subject.to_owned()),
+            )?;
+        }
         // SAFETY: whoever types the command asks for this file's code to be run.
-        ("load", false, _) => unsafe { host.load(unquoted(rest)) }?,
+        ("load", false, _) => drop(unsafe { host.load(policy.clone().path(unquoted(rest))) }?),
         // SAFETY: as for `load`.
-        ("reload", false, _) => unsafe { host.reload(unquoted(rest)) }?,
+        ("reload", false, _) => drop(unsafe { host.reload(policy.clone().path(unquoted(rest))) }?),
         ("unload", false, true) => host.unload(subject)?,
+        ("unload", false, false) if after_subject == "cascade" => {
+            return Ok(Some(host.unload_with_dependents(subject)?.into()));
+        }
+        ("prune", true, _) => return Ok(Some(host.prune()?.into())),
         _ => return Err(usage_error(verb)),
     }
     Ok(None)

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use muster_host::FileFault;
-use muster_plan::{Collection, Interface, Module};
-
+use muster_plan::{Access, Collection, Import, Interface, Module, Need, Param, Value};
 use muster_scan::{Binary, Role};
 
 use crate::output::{self, count, line};
@@ -89,26 +88,52 @@ fn print_module(module: &Module) -> io::Result<()> {
         ("licence", module.licence.clone()),
         ("source", format!("{} in package {}", module.place, module.package)),
         ("state", module.state.join(", ")),
+        ("needs", module.resources.join(", ")),
     ];
     for (label, text) in facts.iter().filter(|(_, text)| !text.is_empty()) {
         line(format_args!("  {label:8}{text}"))?;
     }
-    for param in &module.params {
-        line(format_args!(
-            "  param   {}: {} = {}",
-            param.name,
-            param.ty.spelling(),
-            param.default
-        ))?;
+    module.params.iter().try_for_each(print_param)?;
+    for Import { interface, need, from, .. } in &module.imports {
+        let remark = match (need, from) {
+            (Need::Many, _) => " from every provider".into(),
+            (Need::Required, None) => String::new(),
+            (Need::Required, Some(from)) => format!(" from {from}"),
+            (Need::Optional, None) => " if it is there".into(),
+            (Need::Optional, Some(from)) => format!(" from {from} if it is there"),
+        };
+        print_interface("imports", interface, &remark)?;
     }
-    module.imports.iter().try_for_each(|import| print_interface("imports", &import.interface))?;
-    module.exports.iter().try_for_each(|export| print_interface("exports", export))
+    module.exports.iter().try_for_each(|export| print_interface("exports", export, ""))
 }
 
-fn print_interface(label: &str, interface: &Interface) -> io::Result<()> {
-    line(format_args!("  {label} {} {}", interface.name, interface.version))?;
-    let methods =
-        interface.methods.iter().map(|method| format!("fn {}", interface.spell_method(method)));
+fn print_param(param: &Param) -> io::Result<()> {
+    let default = match &param.default {
+        Value::Text(text) => format!("{text:?}"),
+        number => number.to_string(),
+    };
+    let limits =
+        [("read", param.readers), ("set", param.writers)].map(|(verb, access)| match access {
+            Access::Public => String::new(),
+            Access::Dependents => format!(", {verb} by dependents"),
+            Access::Private => format!(", {verb} privately"),
+        });
+    line(format_args!(
+        "  param   {}: {} = {default}{}",
+        param.name,
+        param.spell_type(),
+        limits.concat()
+    ))
+}
+
+fn print_interface(label: &str, interface: &Interface, remark: &str) -> io::Result<()> {
+    line(format_args!("  {label} {} {}{remark}", interface.name, interface.version))?;
+    let methods = interface.methods.iter().map(|method| {
+        let spelled = interface.spell_method(method);
+        spelled
+            .strip_prefix("async ")
+            .map_or(format!("fn {spelled}"), |rest| format!("async fn {rest}"))
+    });
     let definitions = interface.definitions.iter().map(|named| interface.spell_definition(named));
     methods.chain(definitions).try_for_each(|item| line(format_args!("    {item}")))
 }

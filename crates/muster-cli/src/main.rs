@@ -10,7 +10,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Args, Parser};
+use muster_host::{Settings, Sources};
 
 /// Inspect, check and run Muster modules.
 ///
@@ -35,6 +36,8 @@ enum Command {
         /// A static archive is compared with the programs and libraries beside it
         #[arg(required = true)]
         paths: Vec<PathBuf>,
+        #[command(flatten)]
+        options: LoadOptions,
     },
 
     /// Start modules, and stop them on Ctrl-C or when one asks to exit
@@ -46,17 +49,47 @@ enum Command {
         /// Read commands from standard input, and stop at its end
         #[arg(long)]
         console: bool,
+        /// Leave out what cannot be loaded, say why, and run the rest
+        #[arg(long)]
+        skip_failures: bool,
         /// Shared libraries, or folders of them
         #[arg(required = true)]
         paths: Vec<PathBuf>,
+        #[command(flatten)]
+        options: LoadOptions,
     },
+}
+
+#[derive(Args)]
+struct LoadOptions {
+    /// A TOML file of parameters, providers and named instances
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    /// Accept libraries in which a panic ends the program
+    #[arg(long)]
+    allow_abort: bool,
+}
+
+impl LoadOptions {
+    /// What holds for every load.
+    fn policy(&self) -> Sources {
+        if self.allow_abort { Sources::new().allow_abort() } else { Sources::new() }
+    }
+
+    /// What holds for the paths on the command line.
+    fn sources(&self) -> Result<Sources, muster_host::Error> {
+        let settings = self.settings.as_ref().map(Settings::read).transpose()?;
+        Ok(self.policy().settings(settings.unwrap_or_default()))
+    }
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Inspect { files } => inspect::inspect(&files),
-        Command::Check { paths } => check::check(&paths),
-        Command::Run { console, paths } => run::run(&paths, console),
+        Command::Check { paths, options } => check::check(&paths, &options),
+        Command::Run { console, skip_failures, paths, options } => {
+            run::run(&paths, &options, skip_failures, console)
+        }
     };
     outcome.unwrap_or_else(|error| {
         let kind = error.downcast_ref().map(io::Error::kind);

@@ -9,7 +9,7 @@ use std::thread;
 use anyhow::ensure;
 use muster_host::{Host, Sources};
 
-use crate::{console, output};
+use crate::{LoadOptions, console, output};
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -19,14 +19,21 @@ enum Event {
     Stop,
 }
 
-pub(crate) fn run(paths: &[PathBuf], has_console: bool) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(
+    paths: &[PathBuf],
+    options: &LoadOptions,
+    skips_failures: bool,
+    has_console: bool,
+) -> anyhow::Result<ExitCode> {
     start_logging();
     let (sender, events) = mpsc::sync_channel(1);
     stop_on_signals(sender.clone())?;
 
-    let host = Host::new();
+    let (host, sources) = (Host::new(), options.sources()?.paths(paths));
+    let sources = if skips_failures { sources.skip_failures() } else { sources };
     // SAFETY: whoever runs the tool on these files asks for their code to be run.
-    unsafe { host.load(Sources::new().paths(paths)) }?;
+    let loaded = unsafe { host.load(sources) }?;
+    loaded.skipped.iter().for_each(|cause| output::remark("skipped", cause));
     ensure!(
         has_console || !host.modules().is_empty(),
         "there is no module to run; name a module's shared library, or a folder that holds some"
@@ -41,16 +48,16 @@ pub(crate) fn run(paths: &[PathBuf], has_console: bool) -> anyhow::Result<ExitCo
             host.wait_for_exit();
             sender.send(Event::Stop)
         });
-        let outcome = serve(&host, events);
+        let outcome = serve(&host, &options.policy(), events);
         // This lets the waiting thread end.
         host.request_exit(0);
         outcome
     })
 }
 
-fn serve(host: &Host, events: mpsc::Receiver<Event>) -> anyhow::Result<ExitCode> {
+fn serve(host: &Host, policy: &Sources, events: mpsc::Receiver<Event>) -> anyhow::Result<ExitCode> {
     while let (Event::Line(line), None) = (events.recv()?, host.requested_exit()) {
-        console::answer(host, &line?)?;
+        console::answer(host, policy, &line?)?;
     }
     Ok(host.requested_exit().map_or(ExitCode::SUCCESS, ExitCode::from))
 }

@@ -1,18 +1,21 @@
 //! Says whether files would work, without running them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use muster_plan::{Collection, Linked, Module, Problem, Tally, Warning};
+use muster_plan::{Collection, Entrant, Linked, Module, Problem, Tally, Warning};
+use muster_record::Kind;
 use muster_scan::{Binary, Format, Role};
 
-use crate::survey::{self, Candidate};
+use crate::cast::Cast;
+use crate::survey::{self, Candidate, Described};
 use crate::{Error, FileFault, Sources};
 
 /// What [`check`] found.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
-    /// The modules: in start order if they have one.
+    /// The modules, in start order.
     pub modules: Vec<Module>,
     /// How many collections were checked.
     pub collections: usize,
@@ -43,7 +46,7 @@ pub fn check(sources: impl Into<Sources>) -> Report {
     let mut report = Report::default();
     if sources.linked {
         match survey::linked_modules() {
-            Ok(linked) => report.modules.extend(linked.into_iter().map(|found| found.module)),
+            Ok(linked) => report.add_modules(linked, None, &sources),
             Err(error) => report.errors.push(error),
         }
     }
@@ -67,11 +70,14 @@ pub fn check(sources: impl Into<Sources>) -> Report {
     }
     let is_compared = report.errors.iter().any(|error| matches!(error, Error::Problem(_)));
     for (file, binaries) in &others {
-        if let Err(fault) = report.add_file(file, binaries, is_compared) {
+        if let Err(fault) = report.add_file(file, binaries, &sources, is_compared) {
             report.errors.push(fault.at(&file.path));
         }
     }
-    report.plan();
+    if report.errors.is_empty() {
+        report.add_joined(&others);
+    }
+    report.plan(&sources);
     report
 }
 
@@ -104,9 +110,13 @@ impl Report {
         &mut self,
         file: &Candidate,
         binaries: &[Binary],
+        sources: &Sources,
         may_be_empty: bool,
     ) -> Result<(), FileFault> {
         let modules = survey::modules_in(survey::best_fit(binaries), &file.path)?;
+        if binaries[0].role == Role::SharedLibrary {
+            modules.iter().try_for_each(|found| survey::check_unwinds(&found.module, sources))?;
+        }
         let mut problems = Vec::new();
         let mut collections = 0;
         for binary in binaries {
@@ -125,8 +135,40 @@ impl Report {
         }
         self.errors.extend(problems.into_iter().map(Error::from));
         self.collections += collections;
-        self.modules.extend(modules.into_iter().map(|found| found.module));
+        self.add_modules(modules, Some(&file.path), sources);
         Ok(())
+    }
+
+    fn add_modules(&mut self, found: Vec<Described>, binary: Option<&Path>, sources: &Sources) {
+        for Described { module, .. } in found {
+            if sources.takes(&module) && !module.resources.is_empty() {
+                self.errors.extend(survey::missing_resources(&module, &survey::folder_of(binary)));
+            }
+            self.modules.push(module);
+        }
+    }
+
+    /// Checks the named collections that one program would share with the libraries.
+    fn add_joined(&mut self, files: &[(Candidate, Vec<Binary>)]) {
+        let binaries =
+            files.iter().map(|(file, all)| (file.path.to_string_lossy(), survey::best_fit(all)));
+        let (mut joined, others): (Vec<_>, Vec<_>) =
+            binaries.partition(|it| it.1.role == Role::Program);
+        if joined.len() > 1 {
+            joined.clear();
+        }
+        let has_module =
+            |binary: &Binary| binary.records().flatten().any(|it| it.kind() == Kind::MODULE);
+        joined.extend(
+            others.into_iter().filter(|it| it.1.role == Role::SharedLibrary && has_module(it.1)),
+        );
+        let records: Vec<_> = joined
+            .iter()
+            .map(|(origin, binary)| (&**origin, binary.records().flatten().collect()))
+            .collect();
+        // A damaged record has been reported with its file.
+        let problems = muster_plan::check_joined(&records).unwrap_or_default();
+        self.errors.extend(problems.into_iter().map(|(_, problem)| problem.into()));
     }
 
     fn add_losses(&mut self, files: &[(&Path, &[Binary])], offered: &[Offered]) {
@@ -176,13 +218,18 @@ impl Report {
         Ok(linked.tally(own.flat_map(|section| section.records()))?)
     }
 
-    fn plan(&mut self) {
-        match muster_plan::plan(&self.modules.iter().collect::<Vec<_>>()) {
-            Ok(plan) => {
-                self.modules = plan.order.iter().map(|&next| self.modules[next].clone()).collect();
-                self.warnings.extend(plan.warnings);
-            }
-            Err(problems) => self.errors.extend(problems.into_iter().map(Error::from)),
+    fn plan(&mut self, sources: &Sources) {
+        let (found, passed_over): (Vec<_>, Vec<_>) =
+            self.modules.drain(..).map(Arc::new).partition(|module| sources.takes(module));
+        let cast = Cast::new(&found, &[], false, &sources.settings, &passed_over);
+        let entrants: Vec<_> = cast.roles.iter().map(|role| Entrant::from(&*role.module)).collect();
+        let plan = muster_plan::resolve(&entrants);
+        self.modules = plan.order.iter().map(|&next| entrants[next].module.clone()).collect();
+        self.warnings.extend(plan.warnings);
+        // A module with bad settings is not in the plan, so its importers would fail as well.
+        if cast.errors.is_empty() {
+            self.errors.extend(plan.problems.into_iter().map(|(_, problem)| problem.into()));
         }
+        self.errors.extend(cast.errors);
     }
 }

@@ -39,14 +39,65 @@ pub enum Error {
     Busy { module: String, thread: String },
 
     #[error(
+        "module `{module}` cannot be replaced while a call to `{method}` is pending; \
+         try again once that future has ended or been dropped"
+    )]
+    Pending { module: String, method: String },
+
+    #[error(
+        "module `{module}` cannot stop, since the system now refuses `membarrier` ({cause}); allow that call"
+    )]
+    NoFence { module: String, cause: io::Error },
+
+    #[error(
         "a module cannot load, reload or unload from its own start or stop; do it from another thread"
     )]
     Reentered,
 
-    #[error("module `{module}` is imported by `{}`; unload that first", importers.join("`, `"))]
+    #[error("module `{module}` is imported by `{}`; unload that first, or unload it with its dependents", importers.join("`, `"))]
     InUse { module: String, importers: Vec<String> },
 
-    #[error("{what} `{name}` is not known; {}", alternatives(known))]
+    #[error(
+        "module `{module}` is left out, since it imports from `{provider}`, which did not start"
+    )]
+    ProviderSkipped { module: String, provider: String },
+
+    #[error(
+        "module `{importer}` cannot import from `{provider}`, which depends on it; use a callback, or `Providers`"
+    )]
+    Circular { importer: String, provider: String },
+
+    #[error("this version of module `{0}` has stopped, so it cannot import")]
+    Retired(String),
+
+    #[error("{module} needs `{}`, which is not there; put it beside the binary", path.display())]
+    NoResource { module: Party, path: PathBuf },
+
+    #[error(
+        "{module} shares the opaque type `{ty}` with another binary, which would free its memory with \
+         the wrong allocator; remove `#[global_allocator]` from the program and the library, or link the module in"
+    )]
+    OtherAllocator { module: Party, ty: String },
+
+    #[error(
+        "the collection `{0}` has no name, so no library can add to it; give it one with `name = \"...\"`"
+    )]
+    Unnamed(&'static str),
+
+    #[error(
+        "module `{module}` is running, so its import `{import}` cannot get another provider; reload it with these settings"
+    )]
+    Rewired { module: String, import: String },
+
+    #[error("{place}: {cause}")]
+    Setting { place: String, cause: String },
+
+    #[error(
+        "parameter `{param}` may be {verb} only by {whom}; use a settings file, or change its `access`"
+    )]
+    Denied { param: String, verb: &'static str, whom: &'static str },
+
+    #[error("{what} `{name}` is not known; {}", alternatives(name, known))]
     Unknown { what: &'static str, name: String, known: Vec<String> },
 
     #[error("none of the modules to reload is running (found: {}); load them first", found.join(", "))]
@@ -55,7 +106,7 @@ pub enum Error {
     #[error(
         "parameter `{param}` is of type `{ty}`, which cannot hold `{value}`; set it to a value that fits"
     )]
-    BadValue { param: String, ty: &'static str, value: String },
+    BadValue { param: String, ty: String, value: String },
 
     #[error("{cause}; the method is `{signature}`")]
     BadArguments { signature: String, cause: String },
@@ -89,7 +140,7 @@ pub enum FileFault {
 
     #[error(
         "module `{0}` is built with `panic = \"abort\"`, so a panic in it would end the program; \
-         build it with `panic = \"unwind\"`"
+         build it with `panic = \"unwind\"`, or allow that"
     )]
     Aborts(String),
 
@@ -98,6 +149,11 @@ pub enum FileFault {
 
     #[error("the system cannot open it: {0}")]
     Open(String),
+
+    #[error(
+        "it needs the library `{0}`, which the system cannot find; install that, or add its folder to the search path"
+    )]
+    Dependency(String),
 }
 
 impl FileFault {
@@ -146,11 +202,17 @@ impl fmt::Debug for Error {
     }
 }
 
-fn alternatives(known: &[String]) -> String {
+fn alternatives(name: &str, known: &[String]) -> String {
     const SHOWN: usize = 12;
-    match known.len() {
-        0 => "there are none".into(),
-        1..=SHOWN => format!("choose from `{}`", known.join("`, `")),
-        all => format!("choose from `{}` and {} more", known[..SHOWN].join("`, `"), all - SHOWN),
+    let distances = known.iter().map(|other| (strsim::damerau_levenshtein(name, other), other));
+    match distances.min() {
+        None => "there are none".into(),
+        Some((distance, nearest)) if distance <= name.len().div_ceil(3) => {
+            format!("did you mean `{nearest}`?")
+        }
+        Some((_, nearest)) if known.len() > SHOWN => {
+            format!("the nearest of {} is `{nearest}`", known.len())
+        }
+        Some(_) => format!("choose from `{}`", known.join("`, `")),
     }
 }

@@ -27,25 +27,35 @@
 //! The same module built as a `cdylib` is loaded with [`Host::load`] and swapped with
 //! [`Host::reload`].
 
+mod cast;
 mod check;
+mod directory;
 mod error;
+mod events;
 mod gate;
 mod host;
 mod instance;
+mod joined;
 mod library;
 mod link;
 mod logging;
 mod marshal;
 mod node;
 mod params;
+mod provided;
+mod runtime;
 mod services;
-mod shared;
+mod settings;
 mod sources;
 mod survey;
 mod transaction;
 
 pub use check::{Offered, Report, check, check_linking};
 pub use error::{Error, FileFault};
-pub use host::Host;
-pub use muster_plan::{Module, Problem, Value, Warning};
+pub use events::Event;
+pub use host::{Host, Status};
+pub use muster_plan::{Interface, Module, Problem, Value, Warning};
+pub use settings::Settings;
 pub use sources::Sources;
+pub use survey::describe;
+pub use transaction::Loaded;

@@ -3,23 +3,23 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
-use muster::raw::{self, Method, Span};
+use muster::raw::{self, Method, Route, Span, counted};
 use muster_plan::{Interface, Module, Wanted};
 use parking_lot::Mutex;
 
+use crate::Event;
+use crate::events::Events;
 use crate::gate::Gate;
 use crate::instance::Serving;
-use crate::shared::counted;
 
 #[repr(C)]
 pub(crate) struct Link {
     pub(crate) raw: raw::Link,
     pub(crate) interface: Arc<Interface>,
-    /// None for the application.
-    pub(crate) importer: Option<Arc<Module>>,
+    pub(crate) tie: Tie,
     /// These three own what `raw` points to.
-    gate: Arc<Gate>,
-    provider: Arc<str>,
+    pub(crate) importer: Importer,
+    provider: Arc<Gate>,
     table: Mutex<Vec<Method>>,
 }
 
@@ -28,28 +28,49 @@ unsafe impl Send for Link {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Link {}
 
+/// Who calls through a link.
+#[derive(Clone)]
+pub(crate) struct Importer {
+    /// None for the application.
+    pub(crate) module: Option<Arc<Module>>,
+    /// Owns the callbacks and objects that it passes.
+    pub(crate) gate: Arc<Gate>,
+}
+
+/// How a link came about.
+pub(crate) enum Tie {
+    /// By a module's field, or by the application.
+    Declared,
+    /// By a module at run time.
+    RunTime(Events),
+    /// As one of many providers, which may go at any time.
+    Loose,
+}
+
 impl Link {
     /// A link whose every method is missing, until it is bound.
     pub(crate) fn new(
         interface: Arc<Interface>,
-        importer: Option<Arc<Module>>,
-        gate: Arc<Gate>,
-        provider: Arc<str>,
+        importer: Importer,
+        provider: Arc<Gate>,
+        tie: Tie,
     ) -> Arc<Self> {
         let mut table = vec![MISSING; interface.methods.len()];
         let raw = raw::Link {
             shared: counted::<Self>(),
-            gate: Arc::as_ptr(&gate).cast(),
+            gate: provider.for_calls(),
             table: AtomicPtr::new(table.as_mut_ptr()),
-            provider: Span::new(provider.as_bytes()),
+            provider: Span::new(provider.name.as_bytes()),
             // A module makes its links as it starts, so these are part of the trial.
-            ticket: if importer.is_some() { gate.ticket() } else { 0 },
+            ticket: if importer.module.is_some() { provider.ticket() } else { 0 },
+            // SAFETY: the link keeps both gates alive.
+            route: unsafe { Route::new(importer.gate.as_owner(), provider.as_owner()) },
         };
-        Arc::new(Self { raw, interface, importer, gate, provider, table: Mutex::new(table) })
+        Arc::new(Self { raw, interface, tie, importer, provider, table: Mutex::new(table) })
     }
 
     pub(crate) fn wanted(&self) -> Wanted<'_> {
-        Wanted { importer: self.importer.as_deref(), interface: &self.interface }
+        Wanted { importer: self.importer.module.as_deref(), interface: &self.interface, from: None }
     }
 
     /// Points the link at an instance. If their types differ, as they may for a link that retired
@@ -68,6 +89,16 @@ impl Link {
         }
         self.raw.table.store(table.as_mut_ptr(), Ordering::Release);
         *self.table.lock() = table;
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        if let Tie::RunTime(events) = &self.tie {
+            let (importer, provider) =
+                (self.importer.gate.name.to_string(), self.provider.name.to_string());
+            events.send(Event::ImportDropped { importer, provider });
+        }
     }
 }
 

@@ -1,6 +1,10 @@
 //! Where to look for modules.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Module, Settings};
 
 /// Files, folders and the program itself, whose modules are resolved as one set.
 ///
@@ -15,6 +19,19 @@ pub struct Sources {
     pub(crate) linked: bool,
     /// Each with whether a file there must hold a module.
     pub(crate) paths: Vec<(PathBuf, bool)>,
+    filters: Vec<Filter>,
+    pub(crate) settings: Settings,
+    pub(crate) skips_failures: bool,
+    pub(crate) allows_abort: bool,
+}
+
+#[derive(Clone)]
+struct Filter(Arc<dyn Fn(&Module) -> bool + Send + Sync>);
+
+impl fmt::Debug for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Filter")
+    }
 }
 
 impl Sources {
@@ -46,6 +63,35 @@ impl Sources {
     /// Adds several, as [`path`](Self::path) does.
     pub fn paths(self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         paths.into_iter().fold(self, Self::path)
+    }
+
+    /// Takes only the modules that `keep` says yes to. A library with none of those is not opened.
+    pub fn filter(mut self, keep: impl Fn(&Module) -> bool + Send + Sync + 'static) -> Self {
+        self.filters.push(Filter(Arc::new(keep)));
+        self
+    }
+
+    /// Names instances, sets parameters and chooses providers. Of several, the later ones win.
+    pub fn settings(mut self, settings: Settings) -> Self {
+        self.settings.merge(settings);
+        self
+    }
+
+    /// Leaves out each file or module that fails, and those that need it, and starts the rest.
+    /// [`Loaded::skipped`](crate::Loaded::skipped) has the reasons.
+    ///
+    /// The modules that a reload replaces still switch together or not at all.
+    pub fn skip_failures(self) -> Self {
+        Self { skips_failures: true, ..self }
+    }
+
+    /// Accepts libraries that were built with `panic = "abort"`. A panic in one ends the program.
+    pub fn allow_abort(self) -> Self {
+        Self { allows_abort: true, ..self }
+    }
+
+    pub(crate) fn takes(&self, module: &Module) -> bool {
+        self.filters.iter().all(|Filter(keep)| keep(module))
     }
 }
 

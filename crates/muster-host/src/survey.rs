@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use muster_plan::Module;
 use muster_record::{Form, Record};
-use muster_scan::{Binary, Machine, Role};
+use muster_scan::{Binary, Machine};
 
 use crate::{Error, FileFault, Sources};
 
@@ -24,44 +24,89 @@ pub(crate) struct Described {
     pub(crate) reference: usize,
 }
 
+/// The modules in the files and folders of `sources`, in that order. It runs none of them, and does
+/// not check that they fit together, as [`check`](crate::check) does.
+///
+/// # Errors
+///
+/// If a file cannot be read, or is damaged.
+pub fn describe(sources: impl Into<Sources>) -> Result<Vec<Module>, Error> {
+    let (sources, mut errors) = (sources.into(), Vec::new());
+    let mut found = if sources.linked { linked_modules()? } else { Vec::new() };
+    for Candidate { path, .. } in candidates(&sources, &mut errors) {
+        let binaries = muster_scan::scan(&path).map_err(FileFault::from);
+        match binaries.and_then(|binaries| modules_in(best_fit(&binaries), &path)) {
+            Ok(modules) => found.extend(modules),
+            Err(fault) => errors.push(fault.at(&path)),
+        }
+    }
+    Error::unless_empty(errors)?;
+    Ok(found.into_iter().map(|found| found.module).filter(|module| sources.takes(module)).collect())
+}
+
+/// Refuses a library whose panics would end the program, unless that is allowed.
+pub(crate) fn check_unwinds(module: &Module, sources: &Sources) -> Result<(), FileFault> {
+    let is_refused = module.aborts && !sources.allows_abort && sources.takes(module);
+    if is_refused { Err(FileFault::Aborts(module.name.clone())) } else { Ok(()) }
+}
+
+/// The folder of a binary, or else of this program, whatever the current folder becomes.
+pub(crate) fn folder_of(binary: Option<&Path>) -> PathBuf {
+    let path = binary.map_or_else(std::env::current_exe, std::path::absolute).unwrap_or_default();
+    path.parent().map(Into::into).unwrap_or_default()
+}
+
+/// The resources of a module that are not in `folder`.
+pub(crate) fn missing_resources(module: &Module, folder: &Path) -> impl Iterator<Item = Error> {
+    let paths = module.resources.iter().map(|resource| folder.join(resource));
+    paths
+        .filter(|path| !path.exists())
+        .map(move |path| Error::NoResource { module: module.into(), path })
+}
+
 /// The files of `sources`, each once. A folder's are sorted, so that the start order is stable.
 pub(crate) fn candidates(sources: &Sources, errors: &mut Vec<Error>) -> Vec<Candidate> {
-    let mut candidates = Vec::new();
+    let (mut candidates, mut seen) = (Vec::new(), HashSet::new());
     for &(ref path, is_named) in &sources.paths {
-        if !path.is_dir() {
-            candidates.push(Candidate { path: path.clone(), is_named });
-            continue;
-        }
-        match libraries_in(path) {
-            Ok(paths) => {
-                candidates.extend(paths.into_iter().map(|path| Candidate { path, is_named: false }))
+        let files = match path.is_dir() {
+            true => libraries_in(path),
+            false => {
+                Ok(vec![(Candidate { path: path.clone(), is_named }, path.canonicalize().ok())])
             }
+        };
+        match files {
+            Ok(files) => candidates.extend(files.into_iter().filter_map(|(file, real)| {
+                real.is_none_or(|real| seen.insert(real)).then_some(file)
+            })),
             Err(cause) => errors.push(FileFault::Scan(cause.into()).at(path)),
         }
     }
-    let mut seen = HashSet::new();
-    candidates.retain(|file| file.path.canonicalize().map_or(true, |real| seen.insert(real)));
     candidates
 }
 
-fn libraries_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
+/// Each with its real path. Only a link needs the system to be asked for that.
+fn libraries_in(folder: &Path) -> io::Result<Vec<(Candidate, Option<PathBuf>)>> {
+    let (mut files, real_folder) = (Vec::new(), folder.canonicalize()?);
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
+        let (path, name, kind) = (entry.path(), entry.file_name(), entry.file_type()?);
         // Editors, copiers and macOS keep their own files under names that begin with a dot.
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        let path = entry.path();
-        if !is_hidden && path.extension() == Some(DLL_EXTENSION.as_ref()) && !path.is_dir() {
-            paths.push(path);
+        let is_hidden = name.as_encoded_bytes().starts_with(b".");
+        let is_library = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(DLL_EXTENSION));
+        if is_hidden || !is_library || kind.is_dir() || kind.is_symlink() && path.is_dir() {
+            continue;
         }
+        let real =
+            if kind.is_symlink() { path.canonicalize().ok() } else { Some(real_folder.join(name)) };
+        files.push((Candidate { path, is_named: false }, real));
     }
-    paths.sort();
-    Ok(paths)
+    files.sort_by(|left, right| left.0.path.as_os_str().cmp(right.0.path.as_os_str()));
+    Ok(files)
 }
 
 /// The modules that are linked into this program.
 pub(crate) fn linked_modules() -> Result<Vec<Described>, Error> {
-    describe(muster::raw::linked_records(), "the program").map_err(Error::Linked)
+    locate(muster::raw::linked_records(), "the program").map_err(Error::Linked)
 }
 
 /// Of the binaries in one file, the one for this machine, or else the first.
@@ -73,11 +118,7 @@ pub(crate) fn best_fit(binaries: &[Binary]) -> &Binary {
 pub(crate) fn modules_in(binary: &Binary, path: &Path) -> Result<Vec<Described>, FileFault> {
     let mut modules = Vec::new();
     for section in &binary.sections {
-        for Described { module, reference } in describe(section.records(), &path.to_string_lossy())?
-        {
-            if module.aborts && binary.role == Role::SharedLibrary {
-                return Err(FileFault::Aborts(module.name));
-            }
+        for Described { module, reference } in locate(section.records(), &path.to_string_lossy())? {
             let offset = reference - section.bytes.as_ptr().addr();
             modules.push(Described {
                 module,
@@ -88,16 +129,16 @@ pub(crate) fn modules_in(binary: &Binary, path: &Path) -> Result<Vec<Described>,
     Ok(modules)
 }
 
-fn describe<'a>(
+fn locate<'a>(
     records: impl Iterator<Item = Result<Record<'a>, muster_record::Error>>,
     origin: &str,
 ) -> Result<Vec<Described>, muster_record::Error> {
-    let locate = |(module, record): (Module, Record<'_>)| {
+    let locate_one = |(module, record): (Module, Record<'_>)| {
         let references = record.references()?;
         if record.form() != Form::POINTER || references.is_empty() {
             return Err(muster_record::Error::Unknown(record.form().0));
         }
         Ok(Described { module, reference: references.as_ptr().expose_provenance() })
     };
-    Module::read_all(records, origin)?.into_iter().map(locate).collect()
+    Module::read_all(records, origin)?.into_iter().map(locate_one).collect()
 }

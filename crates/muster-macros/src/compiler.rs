@@ -2,13 +2,20 @@
 //!
 //! That is not a promised interface, so what depends on it fails loudly when it is not there.
 
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::{fs, io};
 
 #[derive(Default)]
 struct Invocation {
     /// A hash of the arguments by which the compiler tells crates apart.
     id: u64,
     dependencies: Vec<String>,
+    /// The other options that can change the layout of a type, and the files that can.
+    options: String,
+    files: Vec<PathBuf>,
+    sources: Option<PathBuf>,
     is_editor: bool,
     previous: String,
 }
@@ -17,7 +24,7 @@ static INVOCATION: LazyLock<Invocation> = LazyLock::new(|| {
     let mut invocation = Invocation::default();
     for argument in std::env::args_os() {
         let argument = argument.to_string_lossy();
-        match argument.strip_prefix('@').map(std::fs::read_to_string) {
+        match argument.strip_prefix('@').map(fs::read_to_string) {
             Some(Ok(file)) => file.lines().for_each(|line| invocation.read(line)),
             _ => invocation.read(&argument),
         }
@@ -31,6 +38,7 @@ impl Invocation {
         // An option's value follows it, or is joined to it.
         let (option, value) = match (self.previous.as_str(), argument.split_once('=')) {
             (option @ ("--extern" | "--crate-name" | "--crate-type"), _) => (option, argument),
+            (option @ ("--cfg" | "--target" | "-Z"), _) => (option, argument),
             (_, joined) => joined.unwrap_or((argument, argument)),
         };
         match option {
@@ -41,11 +49,22 @@ impl Invocation {
             }
             // It is `[options:]name[=path]`. The standard library's crates are not in the prelude.
             "--extern" if value != option => {
-                let named = value.split_once('=').map_or(value, |(named, _)| named);
+                let (named, path) = value.split_once('=').unwrap_or((value, ""));
+                if !path.is_empty() {
+                    self.files.push(path.into());
+                }
                 let (options, name) = named.split_once(':').unwrap_or(("", named));
                 if !options.contains("noprelude") && name != "proc_macro" {
                     self.dependencies.push(name.into());
                 }
+            }
+            "--cfg" | "--target" | "target-cpu" | "-Ctarget-cpu" | "target-feature"
+            | "-Ctarget-feature" => {
+                self.options += argument;
+            }
+            _ if option.starts_with("-Z") => self.options += argument,
+            _ if argument.ends_with(".rs") => {
+                self.sources = Path::new(".").join(argument).parent().map(Into::into)
             }
             _ => {}
         }
@@ -64,4 +83,53 @@ pub(crate) fn crate_id() -> String {
 pub(crate) fn dependencies() -> Option<&'static [String]> {
     let Invocation { dependencies, is_editor, .. } = &*INVOCATION;
     (*is_editor || !dependencies.is_empty()).then_some(dependencies)
+}
+
+/// A hash of all that decides the layout of any type that this crate can name: the options, its own
+/// source, and the metadata of its dependencies. That has the compiler's version, the target, and a
+/// hash of each further dependency.
+pub(crate) fn build() -> &'static io::Result<u64> {
+    static BUILD: LazyLock<io::Result<u64>> = LazyLock::new(|| {
+        let Invocation { options, files, sources, is_editor, .. } = &*INVOCATION;
+        let mut hasher = DefaultHasher::new();
+        if *is_editor {
+            return Ok(0);
+        }
+        let (Some(sources), [_, ..]) = (sources, files.as_slice()) else {
+            return Err(io::Error::other("the compiler's arguments cannot be seen"));
+        };
+        hasher.write(options.as_bytes());
+        let mut hash = hasher.finish().wrapping_add(hash_sources(sources)?);
+        if let Some(generated) = std::env::var_os("OUT_DIR") {
+            hash = hash.wrapping_add(hash_sources(generated.as_ref())?);
+        }
+        for file in files {
+            // Cargo gives the one or the other, by what else it is building.
+            let metadata = file.with_extension("rmeta");
+            hash = hash.wrapping_add(hash_file(if metadata.exists() { &metadata } else { file })?);
+        }
+        Ok(hash)
+    });
+    &BUILD
+}
+
+/// A sum, so that the order of a folder's entries does not count.
+fn hash_sources(folder: &Path) -> io::Result<u64> {
+    let mut sum = 0_u64;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = entry.path();
+        if entry.file_type()?.is_dir() && !path.join("CACHEDIR.TAG").exists() {
+            sum = sum.wrapping_add(hash_sources(&path)?);
+        } else if path.extension() == Some("rs".as_ref()) && path.is_file() {
+            sum = sum.wrapping_add(hash_file(&path)?);
+        }
+    }
+    Ok(sum)
+}
+
+fn hash_file(path: &Path) -> io::Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&fs::read(path)?);
+    Ok(hasher.finish())
 }

@@ -101,6 +101,21 @@ pub fn compilation(_: TokenStream) -> TokenStream {
     TokenTree::from(Literal::string(&compiler::crate_id())).into()
 }
 
+/// A `u64` that differs between two builds of this crate if any type that it can name may differ.
+#[doc(hidden)]
+#[proc_macro]
+pub fn build(_: TokenStream) -> TokenStream {
+    match compiler::build() {
+        Ok(hash) => TokenTree::from(Literal::u64_suffixed(*hash)).into(),
+        Err(cause) => error(
+            Span::call_site(),
+            &format!(
+                "`#[opaque]` cannot identify this build: {cause}; build with cargo, or use an `Abi` type"
+            ),
+        ),
+    }
+}
+
 /// Its input the first time that a crate uses it, and nothing after that.
 #[doc(hidden)]
 #[proc_macro]

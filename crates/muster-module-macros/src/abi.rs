@@ -163,16 +163,16 @@ impl Emitter<'_> {
             let (members, types): (Vec<_>, _) = (fields.members().collect(), self.as_abi(fields));
             let locals: Vec<_> = (0..fields.len()).map(local).collect();
             let pattern = quote!(#value { #(#members: #locals),* });
-            give.push(quote!(#pattern => #wire(#(#types::into_wire(#locals)),*)));
+            give.push(quote!(#pattern => #wire(#(#types::into_wire(#locals, __muster_route)),*)));
             view.push(quote!(#pattern => #wire(#(#types::view(#locals, __muster_scratch)),*)));
             take.push(quote! {
                 // SAFETY: each field of a valid value is valid, and is taken once.
-                #wire(#(#locals),*) => #value { #(#members: unsafe { #types::from_wire(#locals) }),* }
+                #wire(#(#locals),*) => #value { #(#members: unsafe { #types::from_wire(#locals, __muster_route) }),* }
             });
         }
         quote! {
             #[inline]
-            fn into_wire(self) -> __Wire {
+            fn into_wire(self, __muster_route: #krate::raw::Route) -> __Wire {
                 match self { #(#give),* }
             }
 
@@ -182,7 +182,7 @@ impl Emitter<'_> {
             }
 
             #[inline]
-            unsafe fn from_wire(__muster_wire: __Wire) -> Self {
+            unsafe fn from_wire(__muster_wire: __Wire, __muster_route: #krate::raw::Route) -> Self {
                 match __muster_wire { #(#take),* }
             }
         }

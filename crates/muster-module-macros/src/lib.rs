@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod abi;
-mod interface;
+mod methods;
 mod module;
 mod syntax;
 
@@ -13,8 +13,18 @@ use syn::parse_macro_input;
 #[expect(missing_docs, reason = "documented where `muster` re-exports it")]
 #[proc_macro_attribute]
 pub fn interface(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let item = parse_macro_input!(item as syn::ItemTrait);
-    let generated = interface::expand(arguments.into(), &item);
+    let mut item = parse_macro_input!(item as syn::ItemTrait);
+    let generated = methods::interface(arguments.into(), &item);
+    methods::rewrite(&mut item);
+    with_item(item, generated)
+}
+
+#[expect(missing_docs, reason = "documented where `muster` re-exports it")]
+#[proc_macro_attribute]
+pub fn object(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let mut item = parse_macro_input!(item as syn::ItemTrait);
+    let generated = methods::object(arguments.into(), &item);
+    methods::rewrite(&mut item);
     with_item(item, generated)
 }
 

@@ -1,4 +1,4 @@
-//! Syntax that all three macros read or write.
+//! Syntax that several macros read or write.
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -80,7 +80,9 @@ pub(crate) fn replace_self(tokens: TokenStream, name: &Ident) -> TokenStream {
     let replace = |token| match token {
         TokenTree::Ident(word) if word == "Self" => name.clone().into(),
         TokenTree::Group(group) => {
-            Group::new(group.delimiter(), replace_self(group.stream(), name)).into()
+            let mut replaced = Group::new(group.delimiter(), replace_self(group.stream(), name));
+            replaced.set_span(group.span());
+            replaced.into()
         }
         other => other,
     };

@@ -9,18 +9,23 @@ extern crate alloc;
 
 mod bind;
 mod describe;
+mod joined;
 mod linked;
 mod order;
 mod problem;
+mod replace;
 mod resolve;
 
 pub use bind::{Binding, Mismatch, Wanted};
 pub use describe::collection::{Collection, Entry};
 pub use describe::interface::{Definition, Field, Interface, Members, Method, Type, Variant};
-pub use describe::module::{Import, Module, Place};
+pub use describe::module::{Import, Module, Need, Place};
 pub use describe::param::{Param, Value};
+pub use joined::check_joined;
 pub use linked::{Linked, Tally};
-pub use muster_record::{Scalar, Wrapper};
+pub use muster_record::{Access, Closure, Scalar, Wrapper};
+pub use order::providers_first;
 pub use problem::{Party, Problem, Warning};
-pub use resolve::{Plan, check_replacement, plan};
+pub use replace::check_replacement;
+pub use resolve::{Entrant, Plan, Standing, resolve};
 pub use semver::Version;

@@ -4,10 +4,14 @@ use alloc::collections::BinaryHeap;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use core::mem;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 
 /// Puts each node after all that it `needs`, and otherwise keeps their order. Nodes in or behind
 /// a cycle are left out.
-pub(crate) fn providers_first(needs: &[Vec<usize>]) -> Vec<usize> {
+pub fn providers_first(needs: &[Vec<usize>]) -> Vec<usize> {
     let mut dependents = vec![Vec::new(); needs.len()];
     for (node, providers) in needs.iter().enumerate() {
         providers.iter().for_each(|&provider| dependents[provider].push(node));
@@ -28,19 +32,32 @@ pub(crate) fn providers_first(needs: &[Vec<usize>]) -> Vec<usize> {
     order
 }
 
-/// Cycles among the nodes that `order` left out. No node is in two of them.
-pub(crate) fn cycles(needs: &[Vec<usize>], order: &[usize]) -> Vec<Vec<usize>> {
-    let mut is_left_out = vec![true; needs.len()];
-    order.iter().for_each(|&node| is_left_out[node] = false);
-    let mut is_visited = vec![false; needs.len()];
+/// For each node, a number that it shares with exactly those that it needs and that need it.
+pub(crate) fn components(needs: &[Vec<usize>]) -> Vec<usize> {
+    let mut graph = DiGraph::<(), (), usize>::default();
+    needs.iter().for_each(|_| _ = graph.add_node(()));
+    let edges = needs.iter().zip(0..).flat_map(|(all, node)| all.iter().map(move |&to| (node, to)));
+    graph.extend_with_edges(edges);
+    let mut components = vec![0; needs.len()];
+    for (number, nodes) in kosaraju_scc(&graph).into_iter().enumerate() {
+        nodes.into_iter().for_each(|node| components[node.index()] = number);
+    }
+    components
+}
+
+/// One cycle in each component that has any.
+pub(crate) fn cycles(needs: &[Vec<usize>], components: &[usize]) -> Vec<Vec<usize>> {
+    let (mut is_searched, mut is_visited) = (vec![false; needs.len()], vec![false; needs.len()]);
     let mut cycles = Vec::new();
-    for start in (0..needs.len()).filter(|&node| is_left_out[node]) {
-        // Each node that was left out needs another such, so every path meets a visited one.
+    for (start, &component) in components.iter().enumerate() {
+        if mem::replace(&mut is_searched[component], true) {
+            continue;
+        }
         let (mut path, mut next) = (Vec::new(), Some(start));
         while let Some(node) = next.filter(|&node| !is_visited[node]) {
             is_visited[node] = true;
             path.push(node);
-            next = needs[node].iter().copied().find(|&provider| is_left_out[provider]);
+            next = needs[node].iter().copied().find(|&provider| components[provider] == component);
         }
         if let Some(entry) = path.iter().position(|&node| Some(node) == next) {
             cycles.push(path.split_off(entry));

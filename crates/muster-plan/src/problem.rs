@@ -49,6 +49,12 @@ pub enum Problem {
     NoProvider { importer: Party, interface: String, version: Version },
 
     #[error(
+        "{importer} imports `{interface}` from `{from}`, but no module of that name exports it; \
+         load that module, or name another"
+    )]
+    NoSuchProvider { importer: Party, interface: String, from: String },
+
+    #[error(
         "{importer} imports `{interface}` {version}, but {provider} exports {offered}; \
          build both against one version of the interface"
     )]
@@ -61,14 +67,14 @@ pub enum Problem {
     },
 
     #[error(
-        "{importer} imports `{interface}`, which has more than one provider: {}; load only one",
+        "{importer} imports `{interface}`, which has more than one provider: {}; choose one by name, or load only one",
         joined(providers, " and ")
     )]
     ManyProviders { importer: Party, interface: String, providers: Vec<Party> },
 
     #[error(
-        "{importer} and {provider} disagree about `{interface}`: {mismatch}; \
-         build both against one definition of the interface"
+        "{importer} and {provider} disagree about `{interface}`: {mismatch}; {}",
+        if mismatch.is_of_builds { SAME_BUILD } else { "build both against one definition of the interface" }
     )]
     Mismatch { importer: Party, provider: Party, interface: String, mismatch: Box<Mismatch> },
 
@@ -110,6 +116,9 @@ pub enum Problem {
     LeftOut { holder: String, binary: String, lost: Vec<String>, cure: String },
 }
 
+const SAME_BUILD: &str = "an opaque type needs one build of the interface's crate and of all that \
+    it uses, so build both with one cargo command, such as `cargo build --workspace`";
+
 /// Something that lets modules run, but may fail later.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -120,6 +129,15 @@ pub enum Warning {
          calls to it will fail"
     )]
     MissingMethod { importer: Party, provider: Party, interface: String, method: String },
+
+    #[error("the import `{import}` goes without this provider: {cause}")]
+    PassedOver { import: String, cause: Box<Problem> },
+
+    #[error(
+        "the optional import `{import}` of {importer} is left empty, since {provider} \
+         depends on that module; import it at run time, or as `Providers`"
+    )]
+    OptionalCycle { importer: Party, import: String, provider: Party },
 
     #[error(
         "{archive} holds intermediate code (`{member}`), whose entries cannot be checked; build it without link-time optimisation"

@@ -19,24 +19,23 @@ fn interface(name: &str, version: &str) -> Interface {
 }
 
 fn module(name: &str, exports: Vec<Interface>, imports: Vec<Interface>) -> Module {
+    let import = |wanted: Interface| Import {
+        name: "field".into(),
+        interface: wanted.into(),
+        need: Need::Required,
+        from: None,
+    };
     Module {
-        name: name.into(),
-        version: Version::new(1, 0, 0),
-        description: String::new(),
-        authors: vec![],
-        licence: String::new(),
-        package: name.into(),
-        place: Place::default(),
-        origin: format!("{name}.so"),
-        aborts: false,
         exports: exports.into_iter().map(Arc::new).collect(),
-        imports: imports
-            .into_iter()
-            .map(|wanted| Import { name: "field".into(), interface: wanted.into() })
-            .collect(),
-        params: vec![],
-        state: vec![],
+        imports: imports.into_iter().map(import).collect(),
+        ..Module::bare(name, &format!("{name}.so"))
     }
+}
+
+fn plan(modules: &[&Module]) -> Result<Plan, Vec<Problem>> {
+    let plan = resolve(&modules.iter().copied().map(Entrant::from).collect::<Vec<_>>());
+    let problems: Vec<_> = plan.problems.iter().map(|(_, problem)| problem.clone()).collect();
+    if problems.is_empty() { Ok(plan) } else { Err(problems) }
 }
 
 fn pair(wanted: Interface, offered: Interface) -> Result<Plan, Vec<Problem>> {
@@ -70,6 +69,9 @@ fn typed(arguments: &[(&str, Type)], definitions: Vec<Members>) -> Interface {
         arguments: fields(arguments),
         returns,
         fallible: false,
+        is_async: false,
+        is_exclusive: false,
+        has_default: false,
     };
     let named = |(members, n)| Definition { name: format!("T{n}"), docs: String::new(), members };
     Interface {
@@ -115,13 +117,13 @@ fn two_major_versions_run_side_by_side() {
     let user = module("user", vec![], vec![new.clone(), old.clone()]);
     let plan = plan(&[&module("old", vec![old], vec![]), &module("new", vec![new], vec![]), &user])
         .unwrap();
-    assert_eq!(plan.bindings[2].iter().map(|binding| binding.provider).collect::<Vec<_>>(), [1, 0]);
+    assert_eq!(plan.providers[2], [Some(1), Some(0)]);
 }
 
 #[test]
 fn a_missing_method_is_a_warning() {
     let plan = pair(typed(&[], vec![]), interface("i", "1.0.0")).unwrap();
-    assert_eq!(plan.bindings[0][0].methods, [None]);
+
     assert!(plan.warnings[0].to_string().contains("a method `m` of `i` that module `provider`"));
 }
 
@@ -151,6 +153,45 @@ fn a_difference_deep_in_a_recursive_type_is_found() {
         mismatch(tree(&["Red"]), tree(&["Red", "Blue"])),
         "in method `m`, type `T1`, variant 2 the importer has nothing and the provider has `Blue`"
     );
+}
+
+/// `a` and `b` each export their own name and import the other's, `a` in this way.
+fn circle(need: Need) -> Result<Plan, Vec<Problem>> {
+    let [a, b] = ["a", "b"].map(|name| vec![interface(name, "1.0.0")]);
+    let mut first = module("a", a.clone(), b.clone());
+    first.imports[0].need = need;
+    let mut behind = module("behind", vec![], b.clone());
+    behind.imports[0].need = Need::Optional;
+    plan(&[&behind, &module("b", b, a), &first])
+}
+
+#[test]
+fn only_an_import_that_closes_a_circle_gives_way() {
+    assert!(matches!(circle(Need::Required).unwrap_err()[..], [Problem::Cycle { .. }]));
+    for (need, warnings) in [(Need::Optional, 1), (Need::Many, 0)] {
+        let plan = circle(need).unwrap();
+        assert_eq!(plan.order, [2, 1, 0]);
+        assert_eq!(plan.providers, [[Some(1)], [Some(2)], [None]]);
+        assert_eq!(plan.warnings.len(), warnings);
+    }
+}
+
+#[test]
+fn a_provider_of_another_version_is_passed_over_by_an_import_that_can_do_without() {
+    for need in [Need::Optional, Need::Many] {
+        let mut user = module("user", vec![], vec![interface("i", "2.0.0")]);
+        user.imports[0].need = need;
+        let plan = plan(&[&user, &module("old", vec![interface("i", "1.0.0")], vec![])]).unwrap();
+        assert_eq!(plan.providers[0], [None]);
+        assert!(plan.warnings[0].to_string().contains("module `old` (old.so) exports 1.0.0"));
+    }
+}
+
+#[test]
+fn a_namespace_is_whole_words() {
+    let blobs = interface("storage.blobs", "1.0.0");
+    assert!(["", "storage", "storage.blobs"].iter().all(|namespace| blobs.is_in(namespace)));
+    assert!(!["stor", "storage.", "blobs"].iter().any(|namespace| blobs.is_in(namespace)));
 }
 
 #[test]

@@ -104,6 +104,13 @@ impl<'a> Entry<'a> {
         Ok(Membership::Private(u64::from_le_bytes(*id)))
     }
 
+    /// Whether both are one registration, in a Rust crate that two binaries link. C has no module
+    /// path to tell two files of one name apart.
+    #[inline]
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        !self.scope.is_empty() && self == other
+    }
+
     /// The order of a collection: by `order`, then by the bytes of the key if there is one, then
     /// module by module and file by file in source order.
     pub fn cmp_in_collection(&self, other: &Self) -> Ordering {

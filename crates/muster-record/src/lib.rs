@@ -20,6 +20,6 @@ pub use entry::{Entry, EntryHead, Membership};
 pub use error::Error;
 pub use header::{Form, Header, Kind, VERSION};
 pub use named::{Difference, Named};
-pub use node::{Node, Tag};
+pub use node::{Access, Node, Tag};
 pub use section::{Record, Records};
-pub use types::{Modifier, Scalar, Shape, Type, Wrapper};
+pub use types::{Closure, Modifier, Scalar, Shape, Type, Types, Wrapper};

@@ -50,7 +50,7 @@ pub enum Tag {
     Interface = 19,
     /// A node: a parameter.
     Param = 20,
-    /// A number: the bits of a parameter's default.
+    /// The default of a parameter: its text, or a number that gives its bits.
     Default = 21,
     /// A node: a field that is kept across reloads.
     State = 22,
@@ -68,6 +68,44 @@ pub enum Tag {
     Align = 28,
     /// A number: tells a struct with private fields, in an element, from its look-alikes.
     Id = 29,
+    /// A flag: the definition is an object, and has methods.
+    Object = 30,
+    /// A flag: the method gives a task, whose value is of the method's type.
+    Async = 31,
+    /// A flag: the method of an object takes `&mut self`.
+    Exclusive = 32,
+    /// A flag: the caller has a body for the method, should the provider lack it.
+    Defaulted = 33,
+    /// A flag: the import may have no provider.
+    Optional = 34,
+    /// A flag: the import is of every provider.
+    Many = 35,
+    /// Text: the module that must provide the import.
+    From = 36,
+    /// A number: the bits of a parameter's least value.
+    Minimum = 37,
+    /// A number: the bits of a parameter's greatest value.
+    Maximum = 38,
+    /// A number: the [`Access`] that reading a parameter needs.
+    Readers = 39,
+    /// A number: the [`Access`] that setting a parameter needs.
+    Writers = 40,
+    /// A flag: the module is asked before the parameter changes.
+    Hooked = 41,
+    /// A node: a file or folder that the module needs beside its binary.
+    Resource = 42,
+}
+
+/// Who may use a parameter while its module runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Access {
+    /// The application, and every module.
+    Public = 0,
+    /// The module, and those that import from it.
+    Dependents = 1,
+    /// The module alone.
+    Private = 2,
 }
 
 const FIRST_ESSENTIAL_TAG: u8 = 128;

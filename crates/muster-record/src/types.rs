@@ -79,10 +79,22 @@ codes! {
     }
 }
 
+codes! {
+    /// How a callback is held.
+    Closure {
+        Owned = 69, "Callback<dyn Fn>";
+        Shared = 70, "&dyn Fn";
+        Exclusive = 71, "&mut dyn FnMut";
+    }
+}
+
 pub(crate) const ARRAY: u8 = 64;
 pub(crate) const RESULT: u8 = 65;
 pub(crate) const NAMED: u8 = 66;
 pub(crate) const FUNCTION: u8 = 67;
+pub(crate) const TUPLE: u8 = 68;
+pub(crate) const OPAQUE: u8 = 72;
+pub(crate) const OPAQUE_MUT: u8 = 73;
 
 /// The bytes of exactly one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +119,34 @@ pub enum Shape<'a> {
     Modified(Modifier, Type<'a>),
     /// A pointer to a C function that returns this type, in an element.
     Function(Type<'a>),
+    /// `(A, B)`
+    Tuple(Types<'a>),
+    /// A callback: what it returns, and what it takes.
+    Callback(Closure, Type<'a>, Types<'a>),
+    /// A borrow of a Rust type that only one build knows.
+    Opaque {
+        /// Whether it is `&mut`.
+        is_mutable: bool,
+        /// Stands for the type and the build.
+        build: u64,
+        /// The type as it was written.
+        spelling: &'a str,
+    },
+}
+
+/// Several types, which have been checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Types<'a> {
+    bytes: &'a [u8],
+}
+
+impl<'a> Types<'a> {
+    /// Each in turn.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Type<'a>> + use<'a> {
+        let mut rest = self.bytes;
+        core::iter::from_fn(move || Some(split(&mut rest, Type::MAX_DEPTH).ok()?.0))
+    }
 }
 
 impl<'a> Type<'a> {
@@ -139,18 +179,39 @@ fn split<'a>(rest: &mut &'a [u8], depth: usize) -> Result<(Type<'a>, Shape<'a>),
         NAMED => Shape::Named(split_number(rest)?),
         FUNCTION => {
             let returns = split(rest, depth)?.0;
-            for _ in 0..split_number(rest)? {
-                split(rest, depth)?;
-            }
+            split_list(rest, depth)?;
             Shape::Function(returns)
         }
-        code => match (Wrapper::from_code(code), Modifier::from_code(code)) {
-            (Some(wrapper), _) => Shape::Wrapped(wrapper, split(rest, depth)?.0),
-            (_, Some(modifier)) => Shape::Modified(modifier, split(rest, depth)?.0),
-            _ => Shape::Scalar(Scalar::from_code(code).ok_or(Error::Unknown(code))?),
-        },
+        TUPLE => Shape::Tuple(split_list(rest, depth)?),
+        code @ (OPAQUE | OPAQUE_MUT) => {
+            let build = u64::from(split_number(rest)?) | u64::from(split_number(rest)?) << 32;
+            let length = split_number(rest)? as usize;
+            let text = rest.split_off(..length).ok_or(Error::Truncated)?;
+            let spelling = str::from_utf8(text).map_err(|_| Error::Text)?;
+            Shape::Opaque { is_mutable: code == OPAQUE_MUT, build, spelling }
+        }
+        code if let Some(closure) = Closure::from_code(code) => {
+            Shape::Callback(closure, split(rest, depth)?.0, split_list(rest, depth)?)
+        }
+        code if let Some(wrapper) = Wrapper::from_code(code) => {
+            Shape::Wrapped(wrapper, split(rest, depth)?.0)
+        }
+        code if let Some(modifier) = Modifier::from_code(code) => {
+            Shape::Modified(modifier, split(rest, depth)?.0)
+        }
+        code => Shape::Scalar(Scalar::from_code(code).ok_or(Error::Unknown(code))?),
     };
     Ok((Type { bytes: &start[..start.len() - rest.len()] }, shape))
+}
+
+#[inline]
+fn split_list<'a>(rest: &mut &'a [u8], depth: usize) -> Result<Types<'a>, Error> {
+    let count = split_number(rest)?;
+    let start = *rest;
+    for _ in 0..count {
+        split(rest, depth)?;
+    }
+    Ok(Types { bytes: &start[..start.len() - rest.len()] })
 }
 
 #[inline]

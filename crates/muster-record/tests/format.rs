@@ -122,6 +122,9 @@ fn the_writer_gives_a_recursive_type_once() {
             arguments: &[write::Field { name: "a", docs: "", ty: &write::Type::Array(2, NODE) }],
             returns: &write::Type::Result(NODE, &write::Type::Scalar(Scalar::String)),
             fallible: true,
+            is_async: false,
+            is_exclusive: false,
+            has_default: false,
         }],
     };
     let mut written = vec![0; INTERFACE.write(&mut [])];

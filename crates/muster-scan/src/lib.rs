@@ -117,6 +117,16 @@ impl From<object::Error> for Error {
     }
 }
 
+/// The names of the libraries that the PE file at `path` imports from.
+///
+/// # Errors
+///
+/// If it cannot be read, or is damaged.
+pub fn imported_dlls(path: &Path) -> Result<Vec<String>, Error> {
+    let file = ReadCache::new(File::open(path)?);
+    pe_macho::imported_libraries(file.range(0, path.metadata()?.len()))
+}
+
 /// Reads the records of the file at `path`. A universal Mach-O file gives a binary for each of its
 /// machines, and any other file gives one.
 ///

@@ -34,3 +34,11 @@ pub(crate) fn scan(data: Data<'_>) -> Result<Binary, Error> {
     let machine = Machine { format, architecture, bits, is_big_endian: !file.is_little_endian() };
     Ok(Binary::new(role, machine, sections))
 }
+
+pub(crate) fn imported_libraries(data: Data<'_>) -> Result<Vec<String>, Error> {
+    let file = object::File::parse(data)?;
+    let name = |library: object::Result<object::ImportLibrary<'_>>| {
+        Ok(String::from_utf8_lossy(library?.name()).into())
+    };
+    file.import_libraries()?.map(name).collect()
+}

@@ -131,8 +131,8 @@ pub use muster_macros::register;
 /// What the macros expand to. Nothing here is public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use muster_macros::{compilation, once_in_crate, sequence};
-    pub use muster_record::{Kind, write};
+    pub use muster_macros::{build, compilation, once_in_crate, sequence};
+    pub use muster_record::{Access, Kind, write};
 
     pub use crate::collection::declaration::{Collection, Declaration, Public, declare};
     pub use crate::collection::index::Cache;

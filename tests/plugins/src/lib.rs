@@ -2,8 +2,12 @@
 
 #![expect(missing_docs, reason = "the tests say what each method is for")]
 
+pub mod allocator;
+
 pub mod echo;
+pub mod store;
 mod tally;
+pub mod world;
 
 /// Records what other modules do, and makes them fail on request.
 #[muster::interface(name = "test.journal", version = "1.0.0")]
@@ -43,7 +47,9 @@ pub trait Reporter {
 macro_rules! must_not_be_opened {
     () => {
         #[used]
-        #[unsafe(link_section = ".init_array")]
+        #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+        #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+        #[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
         static TRIPWIRE: extern "C" fn() = {
             extern "C" fn trip() {
                 std::process::abort();

@@ -1,166 +1,288 @@
-//! The host's half of a module's gate: closing it, draining it, and making callers wait.
+//! The host's half of a module's gate: who may enter, and making the rest wait.
 //!
 //! `muster::raw::Gate` has the caller's half, and says why the two cannot miss each other.
+//!
+//! A gate has two doors. Calls to the module's exports use one. Calls to its objects, callbacks and
+//! futures use the other, which is open while the module starts and stops too, since `start` may
+//! hand out a callback and wait for it to be called.
 
+mod drain;
+mod fence;
+mod loans;
 mod threads;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering, fence};
-use std::thread::{self, Thread, ThreadId};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
+use std::{mem, ptr};
 
-use muster::raw::{self, Mark, Status, ThreadCache};
-use parking_lot::{Condvar, Mutex};
+use muster::raw::{self, Handle, Mark, Span, Status, ThreadCache, Visit, Wake, counted};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
+pub(crate) use self::drain::Futures;
+use self::loans::Loans;
 use self::threads::Seat;
 use crate::Error;
 
 #[repr(C)]
 pub(crate) struct Gate {
-    raw: raw::Gate,
-    seat: Seat,
-    phase: Mutex<Phase>,
+    owner: raw::Owner,
+    calls: Door,
+    handles: Door,
+    /// Empty for the application.
+    pub(crate) name: Arc<str>,
+    state: Mutex<State>,
     changed: Condvar,
-    /// How many trials there have been.
-    trials: AtomicU64,
 }
 
-// SAFETY: the one raw pointer is an identity, and is never followed.
+// SAFETY: the raw pointers are to the gate itself, or are identities that are never followed.
 unsafe impl Send for Gate {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Gate {}
+
+#[repr(C)]
+struct Door {
+    raw: raw::Gate,
+    seat: Seat,
+    gate: *const Gate,
+}
+
+struct State {
+    phase: Phase,
+    /// While the host waits for calls to leave, both doors are closed.
+    drain: Option<(ThreadId, Futures)>,
+    loans: Loans,
+    /// The async calls that wait to enter.
+    sleepers: Vec<Handle<Wake>>,
+    /// How many trials there have been.
+    trials: u64,
+}
 
 enum Phase {
     Open,
     /// Callers wait. The thread that closed the gate cannot wait for itself, so it is refused.
     Closed(ThreadId),
     /// The module runs, but the rest of its set may yet fail. Only the reloading thread and the
-    /// links that were made during the trial get in. Other callers wait, but not for ever, since
+    /// links that it made during the trial get in. Other callers wait, but not for ever, since
     /// one may hold a lock that a `start` needs: at the deadline they open the gate.
     OnTrial {
         by: ThreadId,
-        ticket: u64,
         deadline: Option<Instant>,
     },
     /// Callers fail with this reason.
     Refusing(&'static str),
 }
 
+enum Verdict {
+    Enter,
+    Wait(Option<Instant>),
+    Refuse(&'static str),
+}
+
+const OWN_THREAD: &str = "this thread is starting or stopping it";
+
 impl Gate {
-    pub(crate) fn new() -> Result<Arc<Self>, Error> {
-        let seat = Seat::take()?;
-        let raw = raw::Gate {
-            closed: AtomicBool::new(true),
-            page: seat.page() as u8,
-            cell: seat.cell() as u16,
-            registry: threads::registry_id(),
-            enter,
-        };
-        let phase = Mutex::new(Phase::Refusing("it has not started"));
-        Ok(Arc::new(Self { raw, seat, phase, changed: Condvar::new(), trials: AtomicU64::new(0) }))
+    pub(crate) fn new(name: Arc<str>) -> Result<Arc<Self>, Error> {
+        let seats = (Seat::take()?, Seat::take()?);
+        Ok(Arc::new_cyclic(|weak: &std::sync::Weak<Self>| {
+            let gate = weak.as_ptr();
+            let door = |seat: Seat, is_closed: bool| {
+                let raw = raw::Gate {
+                    closed: AtomicBool::new(is_closed),
+                    page: seat.page() as u8,
+                    cell: seat.cell() as u16,
+                    needs_fence: fence::callers_need_one(),
+                    registry: threads::registry_id(),
+                    enter,
+                };
+                Door { raw, seat, gate }
+            };
+            let owner = raw::Owner {
+                shared: counted::<Self>(),
+                gate: gate.wrapping_byte_add(mem::offset_of!(Self, handles)).cast(),
+                name: Span::new(name.as_bytes()),
+                first_lease: AtomicU64::new(0),
+                lend: loans::lend,
+                end: loans::end,
+            };
+            let phase = Phase::Refusing("it has not started");
+            let state = State {
+                phase,
+                drain: None,
+                loans: Loans::default(),
+                sleepers: Vec::new(),
+                trials: 0,
+            };
+            let (calls, handles) = (door(seats.0, true), door(seats.1, false));
+            Self { owner, calls, handles, name, state: Mutex::new(state), changed: Condvar::new() }
+        }))
+    }
+
+    /// What links pass.
+    pub(crate) fn for_calls(self: &Arc<Self>) -> *const raw::Gate {
+        Arc::as_ptr(self).wrapping_byte_add(mem::offset_of!(Self, calls)).cast()
+    }
+
+    pub(crate) fn as_owner(self: &Arc<Self>) -> *const raw::Owner {
+        Arc::as_ptr(self).cast()
     }
 
     pub(crate) fn open(&self) {
-        self.set(Phase::Open);
+        self.update(|state| state.phase = Phase::Open);
     }
 
     pub(crate) fn open_on_trial(&self, patience: Duration) {
-        let ticket = self.trials.fetch_add(1, Ordering::Relaxed) + 1;
-        let deadline = Instant::now().checked_add(patience);
-        self.set(Phase::OnTrial { by: thread::current().id(), ticket, deadline });
+        let (by, deadline) = (thread::current().id(), Instant::now().checked_add(patience));
+        self.update(|state| {
+            state.trials += 1;
+            state.phase = Phase::OnTrial { by, deadline };
+        });
     }
 
-    /// What admits a new link during the present trial. No trial has the ticket 0.
+    /// What admits a link that this thread makes, during the present trial. None has the ticket 0.
     pub(crate) fn ticket(&self) -> u64 {
-        self.trials.load(Ordering::Relaxed)
-    }
-
-    /// Says whether the gate had been open to all.
-    pub(crate) fn close(&self) -> bool {
-        matches!(self.set(Phase::Closed(thread::current().id())), Phase::Open)
+        let state = self.state.lock();
+        match state.phase {
+            Phase::OnTrial { by, .. } if by == thread::current().id() => state.trials,
+            _ => 0,
+        }
     }
 
     pub(crate) fn refuse(&self, reason: &'static str) {
-        self.set(Phase::Refusing(reason));
+        self.update(|state| state.phase = Phase::Refusing(reason));
     }
 
-    fn set(&self, next: Phase) -> Phase {
-        self.replace(&mut self.phase.lock(), next)
+    pub(crate) fn is_refusing(&self) -> bool {
+        matches!(self.state.lock().phase, Phase::Refusing(_))
     }
 
-    fn replace(&self, phase: &mut Phase, next: Phase) -> Phase {
-        self.raw.closed.store(!matches!(next, Phase::Open), Ordering::Release);
+    pub(crate) fn holds_current_thread(&self) -> bool {
+        self.calls.seat.holds_current_thread() || self.handles.seat.holds_current_thread()
+    }
+
+    /// Runs `work` as a call would run, unless the gate refuses calls.
+    pub(crate) fn inside<T>(self: &Arc<Self>, work: impl FnOnce() -> T) -> Option<T> {
+        struct Leave(Mark);
+        impl Drop for Leave {
+            fn drop(&mut self) {
+                self.0.clear();
+            }
+        }
+        let visit = Visit { value: 1, ticket: 0, wake: ptr::null() };
+        // SAFETY: the gate is alive, and the mark is cleared when this returns.
+        let _leave = Leave(unsafe { raw::Gate::visit(self.for_calls(), visit, drop) }.ok()?);
+        Some(work())
+    }
+
+    fn update(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.state.lock();
+        change(&mut state);
+        self.announce(&mut state);
+    }
+
+    /// Sets the doors to agree with the state, and has all who wait look again. It may unlock.
+    fn announce(&self, state: &mut MutexGuard<'_, State>) {
+        let is_draining = state.drain.is_some();
+        self.handles.raw.closed.store(is_draining, Ordering::Release);
+        self.calls
+            .raw
+            .closed
+            .store(is_draining || !matches!(state.phase, Phase::Open), Ordering::Release);
         self.changed.notify_all();
-        std::mem::replace(phase, next)
-    }
-
-    /// Waits until no thread is inside the closed gate, or gives one that still is.
-    pub(crate) fn drain(&self, patience: Duration) -> Result<(), Thread> {
-        fence(Ordering::SeqCst);
-        let began = Instant::now();
-        loop {
-            let mut visitors = self.seat.visitors();
-            if visitors.iter().any(|visitor| visitor.id() == thread::current().id()) {
-                return Err(thread::current());
-            }
-            let Some(visitor) = visitors.pop() else { return Ok(()) };
-            // Leaving costs a caller one store and wakes nobody, so the host polls.
-            match began.elapsed() {
-                waited if waited >= patience => return Err(visitor),
-                waited if waited < Duration::from_micros(50) => std::hint::spin_loop(),
-                waited => thread::sleep((waited / 8).min(Duration::from_millis(1))),
-            }
+        let sleepers = mem::take(&mut state.sleepers);
+        if !sleepers.is_empty() {
+            MutexGuard::unlocked(state, || sleepers.into_iter().for_each(|sleeper| wake(&sleeper)));
         }
     }
 
-    fn enter(&self, held: u64, value: u32, cache: &mut ThreadCache) -> Result<Mark, &'static str> {
-        let mark = self.seat.mark(value, cache);
-        if mark.passes(&self.raw) {
+    fn verdict(&self, state: &State, door: &Door, visit: &Visit) -> Verdict {
+        let (is_for_calls, current) = (ptr::eq(door, &self.calls), thread::current().id());
+        // The host is waiting for a thread that is inside the other door, so that must not wait.
+        if let Some((by, futures)) = state.drain
+            && !self.holds_current_thread()
+        {
+            // The futures that the host waits for may need this very thread to poll them.
+            let is_settling = futures == Futures::Await && state.loans.pending().is_some();
+            if by == current {
+                return Verdict::Refuse(OWN_THREAD);
+            } else if !is_settling || !visit.wake.is_null() {
+                return Verdict::Wait(None);
+            }
+        }
+        match state.phase {
+            _ if !is_for_calls => Verdict::Enter,
+            Phase::Open => Verdict::Enter,
+            Phase::OnTrial { by, .. } if by == current || visit.ticket == state.trials => {
+                Verdict::Enter
+            }
+            Phase::OnTrial { deadline, .. } => Verdict::Wait(deadline),
+            Phase::Closed(by) if by == current => Verdict::Refuse(OWN_THREAD),
+            Phase::Closed(_) => Verdict::Wait(None),
+            Phase::Refusing(reason) => Verdict::Refuse(reason),
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The visit's wake is null or alive.
+    unsafe fn enter(
+        &self,
+        door: &Door,
+        visit: &Visit,
+        cache: &mut ThreadCache,
+    ) -> Result<Mark, (Status, &'static str)> {
+        let mark = door.seat.mark(&door.raw, visit.value, cache);
+        if mark.passes(&door.raw) {
             return Ok(mark);
         }
         mark.clear();
-        let (mut phase, current) = (self.phase.lock(), thread::current().id());
+        let mut state = self.state.lock();
         loop {
-            match *phase {
-                Phase::Open => break,
-                Phase::OnTrial { by, ticket, .. } if by == current || ticket == held => break,
-                Phase::OnTrial { deadline: Some(deadline), .. } if Instant::now() >= deadline => {
-                    self.replace(&mut phase, Phase::Open);
+            match self.verdict(&state, door, visit) {
+                // A drain looks at the cells under this lock, so it sees this mark.
+                Verdict::Enter => return Ok(door.seat.mark(&door.raw, visit.value, cache)),
+                Verdict::Refuse(reason) => return Err((Status::GONE, reason)),
+                Verdict::Wait(Some(deadline)) if Instant::now() >= deadline => {
+                    state.phase = Phase::Open;
+                    self.announce(&mut state);
                 }
-                Phase::OnTrial { deadline: Some(deadline), .. } => {
-                    self.changed.wait_until(&mut phase, deadline);
+                Verdict::Wait(_) if !visit.wake.is_null() => {
+                    // SAFETY: the caller vouches for the wake.
+                    state.sleepers.push(unsafe { Handle::retain(visit.wake) });
+                    return Err((Status::PENDING, ""));
                 }
-                Phase::Closed(by) if by == current => {
-                    return Err("this thread is starting or stopping it");
-                }
-                Phase::Closed(_) | Phase::OnTrial { .. } => self.changed.wait(&mut phase),
-                Phase::Refusing(reason) => return Err(reason),
+                Verdict::Wait(Some(deadline)) => _ = self.changed.wait_until(&mut state, deadline),
+                Verdict::Wait(None) => self.changed.wait(&mut state),
             }
         }
-        // The gate cannot close while the lock is held, so a later drain sees this mark.
-        Ok(self.seat.mark(value, cache))
     }
 }
 
+fn wake(sleeper: &Handle<Wake>) {
+    // SAFETY: the handle keeps the wake alive.
+    unsafe { (sleeper.wake)(sleeper.as_ptr()) }
+}
+
 unsafe extern "C" fn enter(
-    link: *const raw::Link,
-    value: u32,
+    door: *const raw::Gate,
+    visit: *const Visit,
     cache: *mut ThreadCache,
     out: *mut (),
 ) -> Status {
-    // SAFETY: a caller passes a link that it holds, whose gate begins a `Gate`, and room
-    // for a mark or a message. The cache is its thread's own, and is copied in case an allocator
-    // calls a module meanwhile.
+    // SAFETY: a caller passes the start of a door whose gate it keeps alive, and room for a mark or
+    // a message. The cache is its thread's own, and is copied in case an allocator calls a module
+    // meanwhile.
     unsafe {
-        let mut filled = cache.read();
-        let entered = (*(*link).gate.cast::<Gate>()).enter((*link).ticket, value, &mut filled);
+        let (door, mut filled) = (&*door.cast::<Door>(), cache.read());
+        let entered = (*door.gate).enter(door, &*visit, &mut filled);
         cache.write(filled);
         match entered {
             Ok(mark) => {
                 out.cast::<Mark>().write(mark);
                 Status::OK
             }
-            Err(reason) => raw::refuse(out, Status::GONE, reason.into()),
+            Err((status, reason)) => raw::refuse(out, status, reason.into()),
         }
     }
 }

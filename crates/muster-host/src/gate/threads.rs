@@ -4,7 +4,7 @@ use std::ptr;
 use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicUsize, Ordering};
 use std::thread::{self, Thread};
 
-use muster::raw::{CELLS_PER_PAGE, Mark, PAGES, Page, Slot, ThreadCache};
+use muster::raw::{self, CELLS_PER_PAGE, Mark, PAGES, Page, Slot, ThreadCache};
 use parking_lot::Mutex;
 
 use crate::Error;
@@ -62,7 +62,7 @@ impl Drop for OwnSlot {
     }
 }
 
-/// One module's position among every thread's cells.
+/// One door's position among every thread's cells.
 pub(super) struct Seat(usize);
 
 impl Seat {
@@ -72,7 +72,7 @@ impl Seat {
             return Ok(Self(seat));
         }
         if registry.seats == PAGES * CELLS_PER_PAGE {
-            return Err(Error::TooManyModules(registry.seats));
+            return Err(Error::TooManyModules(registry.seats / 2 - 1));
         }
         registry.seats += 1;
         Ok(Self(registry.seats - 1))
@@ -87,8 +87,10 @@ impl Seat {
     }
 
     /// Marks the current thread's cell, and fills `cache` so that its next call finds it alone.
-    pub(super) fn mark(&self, value: u32, cache: &mut ThreadCache) -> Mark {
-        let Ok(slot) = OWN_SLOT.try_with(|own| own.slot) else { return self.mark_stray(value) };
+    pub(super) fn mark(&self, gate: &raw::Gate, value: u32, cache: &mut ThreadCache) -> Mark {
+        let Ok(slot) = OWN_SLOT.try_with(|own| own.slot) else {
+            return self.mark_stray(gate, value);
+        };
         let generation = slot.generation.load(Ordering::Relaxed);
         *cache = ThreadCache { registry: registry_id(), slot, generation };
         let cell = self.cell_in(slot).unwrap_or_else(|| {
@@ -96,10 +98,10 @@ impl Seat {
             slot.pages[self.page()].store(ptr::from_ref(page).cast_mut(), Ordering::Release);
             &page.0[self.cell()]
         });
-        Mark::set(cell, value)
+        Mark::set(gate, cell, value)
     }
 
-    fn mark_stray(&self, value: u32) -> Mark {
+    fn mark_stray(&self, gate: &raw::Gate, value: u32) -> Mark {
         let (strays, current) = (&mut REGISTRY.lock().strays, thread::current());
         let is_marked = |cell: &AtomicU32| cell.load(Ordering::Acquire) != 0;
         // A nested call must find the cell that its outer call marked.
@@ -110,10 +112,15 @@ impl Seat {
         let cell =
             reused.map_or_else(|| &*Box::leak(Box::default()), |at| strays.swap_remove(at).0);
         strays.push((cell, self.0, current));
-        Mark::set(cell, value)
+        Mark::set(gate, cell, value)
     }
 
-    /// The threads that are inside the module.
+    pub(super) fn holds_current_thread(&self) -> bool {
+        let cell = OWN_SLOT.try_with(|own| self.cell_in(own.slot)).ok().flatten();
+        cell.is_some_and(|cell| cell.load(Ordering::Relaxed) != 0)
+    }
+
+    /// The threads that are inside.
     pub(super) fn visitors(&self) -> Vec<Thread> {
         let registry = REGISTRY.lock();
         let slots = (registry.slots.iter())

@@ -1,7 +1,7 @@
 //! From the wire to JSON, freeing what the value owned.
 
-use muster::raw::{Buffer, Span};
-use muster_plan::{Field, Members, Scalar, Type, Wrapper};
+use muster::raw::{Buffer, HandleWire, Span};
+use muster_plan::{Closure, Field, Members, Scalar, Type, Wrapper};
 use serde_json::{Map, Value};
 
 use super::layout::Layouts;
@@ -13,6 +13,10 @@ pub(super) unsafe fn take(layouts: Layouts<'_>, ty: &Type, at: *const u8) -> Val
     // SAFETY: each part is read where the schema puts it, as the type that it gives, once.
     unsafe {
         let variant = || (at.cast::<u32>().read() as usize, at.add(layouts.payload_offset(ty)));
+        let discard = || {
+            at.cast::<HandleWire>().read().discard();
+            format!("<{}>", layouts.0.spell_type(ty)).into()
+        };
         match ty {
             Type::Scalar(scalar) => take_scalar(*scalar, at),
             Type::Wrapped(Wrapper::Ref, inner) => {
@@ -41,8 +45,12 @@ pub(super) unsafe fn take(layouts: Layouts<'_>, ty: &Type, at: *const u8) -> Val
                 (0, payload) => tagged("Ok", take(layouts, ok, payload)),
                 (_, payload) => tagged("Err", take(layouts, err, payload)),
             },
+            Type::Tuple(parts) => take_fields(layouts, parts, at),
+            Type::Callback(Closure::Owned, ..) => discard(),
+            Type::Callback(..) | Type::Opaque { .. } => Value::Null,
             Type::Named(position) => match &layouts.0.definitions[*position].members {
                 Members::Fields(fields) => take_fields(layouts, fields, at),
+                Members::Methods(_) => discard(),
                 Members::Variants(variants) => match variant() {
                     (tag, _) if variants[tag].fields.is_empty() => {
                         variants[tag].name.as_str().into()

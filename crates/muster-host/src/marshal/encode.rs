@@ -59,6 +59,7 @@ impl<'a> Encoder<'a> {
                 value = value.to_string()
             )
         };
+        let not_data = || Err(format!("`{}` cannot be written in JSON", interface.spell_type(ty)));
         match ty {
             Type::Scalar(scalar) => self.scalar(*scalar, value, out).ok_or_else(misfit),
             Type::Wrapped(Wrapper::Option, _) if value.is_null() => Ok(()),
@@ -87,8 +88,11 @@ impl<'a> Encoder<'a> {
                 Some(("Err", value)) => self.value(err, value, self.select(ty, 1, out)),
                 _ => Err(misfit()),
             },
+            Type::Tuple(parts) => self.fields(parts, value, out),
+            Type::Callback(..) | Type::Opaque { .. } => not_data(),
             Type::Named(position) => match &interface.definitions[*position].members {
                 Members::Fields(fields) => self.fields(fields, value, out),
+                Members::Methods(_) => not_data(),
                 Members::Variants(variants) => {
                     let (name, value) = tagged(value).ok_or_else(misfit)?;
                     let (variant, tag) = find_variant(variants, name)?;

@@ -1,7 +1,7 @@
 //! Where the parts of a value lie on the wire, by the rules of C.
 
-use muster::raw::{Buffer, Span};
-use muster_plan::{Field, Interface, Members, Scalar, Type, Wrapper};
+use muster::raw::{Buffer, HandleWire, LentClosure, Span};
+use muster_plan::{Closure, Field, Interface, Members, Scalar, Type, Wrapper};
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -66,8 +66,13 @@ impl Layouts<'_> {
                 let element = self.of(element);
                 Layout { size: element.size * *length as usize, ..element }
             }
+            Type::Tuple(parts) => self.fields(parts).1,
+            Type::Callback(Closure::Owned, ..) => Layout::of::<HandleWire>(),
+            Type::Callback(..) => Layout::of::<LentClosure>(),
+            Type::Opaque { .. } => Layout::of::<*const ()>(),
             Type::Named(position) => match &self.0.definitions[*position].members {
                 Members::Fields(fields) => self.fields(fields).1,
+                Members::Methods(_) => Layout::of::<HandleWire>(),
                 Members::Variants(variants) => {
                     return Layout::of_enum(
                         variants.iter().map(|variant| self.fields(&variant.fields).1),

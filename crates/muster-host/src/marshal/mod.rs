@@ -3,8 +3,9 @@
 mod decode;
 mod encode;
 mod layout;
+mod wait;
 
-use muster::raw::{Buffer, Status};
+use muster::raw::{Buffer, Callee, Status};
 use muster_plan::{Scalar, Type};
 use serde_json::Value;
 
@@ -31,14 +32,24 @@ pub(crate) fn call(link: &Link, name: &str, arguments: &[Value]) -> Result<Optio
 
     // SAFETY: the link is for this interface, the arguments and the room follow its schema, and
     // the status says what was written. The pass is held until that has been taken over.
-    let value = unsafe {
+    let mut value = unsafe {
         let pass = link.raw.enter(position, &label)?;
-        let status = (pass.function)(pass.instance, arguments, out);
+        let status = match method.is_async {
+            true => wait::call(&pass, arguments, out),
+            false => (pass.function)(pass.instance, arguments, out),
+        };
         if status != Status::OK {
             let message = out.cast::<Buffer>().read().into_string();
-            return Err(link.raw.error((status, message), &label).into());
+            return Err(pass.route.error((status, message), &label).into());
         }
         decode::take(layouts, &method.returns, out.cast())
     };
-    Ok((method.returns != Type::Scalar(Scalar::Unit)).then_some(value))
+    let mut returns = &method.returns;
+    if let Type::Result(ok, _) = returns {
+        if let Some(error) = value.get("Err") {
+            return Err(link.raw.route.error((Status::FAILED, error.to_string()), &label).into());
+        }
+        (value, returns) = (value["Ok"].take(), ok);
+    }
+    Ok((*returns != Type::Scalar(Scalar::Unit)).then_some(value))
 }

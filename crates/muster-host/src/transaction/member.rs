@@ -6,25 +6,55 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Error;
-use crate::instance::{Edition, Instance, State};
-use crate::node::Node;
-use crate::services::{ExitRequest, Services};
+use crate::cast::{Choices, Running};
+use crate::directory::Directory;
+use crate::gate::Futures;
+use crate::instance::{Edition, Instance, Makings, State};
+use crate::link::{Importer, Tie};
+use crate::node::{Bond, Node};
+use crate::{Error, logging};
 
 const UNLOADED: &str = "it has been unloaded";
 
 pub(crate) struct Member {
     pub(super) node: Arc<Node>,
-    services: Arc<Services>,
     pub(super) wiring: Wiring,
     life: Life,
+    directory: Arc<Directory>,
 }
 
-/// A version of a module, and the provider of each of its imports.
-#[derive(Clone)]
+/// A version of a module, and its providers. It depends on them for as long as this lasts.
 pub(super) struct Wiring {
     pub(super) edition: Edition,
-    pub(super) providers: Vec<Arc<Node>>,
+    /// For each import that has exactly one.
+    providers: Vec<Option<Arc<Node>>>,
+    /// Those that settings have chosen.
+    pub(super) chosen: Choices,
+    _bonds: Arc<()>,
+}
+
+impl Wiring {
+    pub(super) fn new(
+        edition: Edition,
+        providers: Vec<Option<Arc<Node>>>,
+        chosen: Choices,
+    ) -> Self {
+        let (life, importer) = (Arc::new(()), Arc::<str>::from(&*edition.module.name));
+        for provider in providers.iter().flatten() {
+            provider.add_bond(Bond {
+                importer: importer.clone(),
+                life: Arc::downgrade(&life),
+                link: None,
+            });
+        }
+        Self { edition, providers, chosen, _bonds: life }
+    }
+
+    /// The name of each import that has one provider, and of that provider.
+    pub(super) fn bound(&self) -> impl Iterator<Item = (&str, &str)> {
+        let imports = self.edition.module.imports.iter().zip(&self.providers);
+        imports.filter_map(|(import, provider)| Some((&*import.name, &*provider.as_ref()?.name)))
+    }
 }
 
 enum Life {
@@ -36,41 +66,64 @@ enum Life {
 }
 
 impl Member {
-    pub(super) fn new(node: Arc<Node>, wiring: Wiring, exit: &ExitRequest) -> Self {
-        let services = Services::new(node.name.clone(), exit.clone());
-        Self { node, services, wiring, life: Life::Saved(State::new()) }
+    pub(super) fn new(node: Arc<Node>, wiring: Wiring, directory: Arc<Directory>) -> Self {
+        Self { node, wiring, life: Life::Saved(State::new()), directory }
     }
 
-    /// Starts the module if it is not running, and opens its gate on trial.
+    pub(super) fn as_running(&self) -> Running<'_> {
+        let Wiring { edition, chosen, .. } = &self.wiring;
+        Running { name: &self.node.name, declared: &edition.code.declared, providers: chosen }
+    }
+
+    /// Starts the module if it is not running. Its gate stays as it is.
     pub(super) fn start(&mut self, patience: Duration) -> Result<(), Error> {
-        let (instance, state) = match self.take_life() {
-            Life::Running(instance, state) => (instance, state),
-            Life::Stopped(mut instance) => match instance.start(&self.services) {
-                Ok(()) => (instance, State::new()),
+        self.life = match self.take_life() {
+            running @ Life::Running(..) => running,
+            Life::Stopped(mut instance) => match self.serve(&mut instance, patience) {
+                Ok(()) => Life::Running(instance, State::new()),
                 Err(error) => return self.stay(Life::Stopped(instance), error),
             },
-            Life::Saved(state) => match self.start_from(&state) {
-                Ok(instance) => (instance, state),
+            Life::Saved(state) => match self.start_from(&state, patience) {
+                Ok(instance) => Life::Running(instance, state),
                 Err(error) => return self.stay(Life::Saved(state), error),
             },
         };
-        self.life = Life::Running(instance, state);
-        self.node.gate.open_on_trial(patience);
         Ok(())
     }
 
-    fn start_from(&self, state: &State) -> Result<Instance, Error> {
-        let Wiring { edition, providers } = &self.wiring;
-        let module = edition.module();
-        let links: Vec<_> = (module.imports.iter().zip(providers))
-            .map(|(import, provider)| provider.link(import.interface.clone(), Some(module.clone())))
-            .collect();
-        let params = self.node.adopt(module.clone());
-        let mut instance = Instance::create(edition, &links, &params, state)?;
-        instance.start(&self.services)?;
-        // SAFETY: a member that is not running has a closed, drained gate.
-        unsafe { self.node.serve(instance.serving()) };
+    fn start_from(&self, state: &State, patience: Duration) -> Result<Instance, Error> {
+        let Wiring { edition, providers, .. } = &self.wiring;
+        let (module, gate) = (&edition.module, &self.node.gate);
+        let importer = Importer { module: Some(module.clone()), gate: gate.clone() };
+        let links = module.imports.iter().zip(providers).map(|(import, provider)| {
+            Some(provider.as_ref()?.link(import.interface.clone(), importer.clone(), Tie::Declared))
+        });
+        let (links, params) = (links.collect(), self.node.params.adopt(module.clone()));
+        if let Some(library) = edition.code.library() {
+            library.runtime.admit(module, gate);
+        }
+        let mut instance =
+            Instance::create(edition, Makings { importer, links, params, state }, &self.directory)?;
+        self.serve(&mut instance, patience)?;
         Ok(instance)
+    }
+
+    fn serve(&self, instance: &mut Instance, patience: Duration) -> Result<(), Error> {
+        let serving = instance.start().inspect_err(|_| self.recall_loans(patience))?;
+        // SAFETY: a member that is not running has a closed, drained gate.
+        unsafe { self.node.serve(serving) };
+        Ok(())
+    }
+
+    fn stop(&self, instance: &mut Instance, patience: Duration) {
+        instance.stop();
+        self.recall_loans(patience);
+    }
+
+    /// Ends the handles that `start` or `stop` gave out. They do not borrow the instance, so one
+    /// that is in use for too long can safely stay.
+    fn recall_loans(&self, patience: Duration) {
+        self.node.gate.recall_loans(patience).unwrap_or_else(logging::error);
     }
 
     /// Lets every caller in, or makes them all fail if the module is not running.
@@ -89,14 +142,14 @@ impl Member {
 
     /// Closes the gate, waits for calls to leave, stops the module, saves its state and drops it.
     pub(super) fn suspend(&mut self, patience: Duration) -> Result<(), Error> {
-        self.close(patience)?;
-        self.stop_and_save()
+        self.node.gate.close(patience, Futures::Await)?;
+        self.stop_and_save(patience)
     }
 
-    fn stop_and_save(&mut self) -> Result<(), Error> {
+    fn stop_and_save(&mut self, patience: Duration) -> Result<(), Error> {
         let mut instance = match self.take_life() {
             Life::Running(mut instance, _) => {
-                instance.stop();
+                self.stop(&mut instance, patience);
                 instance
             }
             Life::Stopped(instance) => instance,
@@ -115,41 +168,30 @@ impl Member {
     /// Stops a version that is on trial, and goes back to the state that it started from. If it has
     /// served other callers, their work is kept instead.
     pub(super) fn withdraw(&mut self, patience: Duration) -> Result<(), Error> {
-        if self.close(patience)? {
-            return self.stop_and_save();
+        if self.node.gate.close(patience, Futures::Await)? {
+            return self.stop_and_save(patience);
         }
-        self.discard();
+        self.discard(patience);
         Ok(())
     }
 
     /// Stops the module for good.
     pub(super) fn retire(&mut self, patience: Duration) -> Result<(), Error> {
-        self.close(patience)?;
+        self.node.gate.close(patience, Futures::Cancel)?;
         // Its `stop` may join a thread that is waiting at the gate.
         self.node.gate.refuse(UNLOADED);
-        self.discard();
+        self.discard(patience);
         Ok(())
     }
 
-    fn discard(&mut self) {
+    fn discard(&mut self, patience: Duration) {
         self.life = match self.take_life() {
             Life::Running(mut instance, state) => {
-                instance.stop();
+                self.stop(&mut instance, patience);
                 Life::Saved(state)
             }
             other => other,
         };
-    }
-
-    /// Closes and drains the gate, and says whether it had been open to all.
-    fn close(&self, patience: Duration) -> Result<bool, Error> {
-        let was_open = self.node.gate.close();
-        self.node.gate.drain(patience).map(|()| was_open).map_err(|thread| Error::Busy {
-            module: self.node.name.to_string(),
-            thread: thread
-                .name()
-                .map_or_else(|| format!("{:?}", thread.id()), |name| format!("`{name}`")),
-        })
     }
 
     fn take_life(&mut self) -> Life {

@@ -1,28 +1,39 @@
 //! The steps of a load that run no module: copy, describe, and then open.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use muster_plan::Module;
 
-use crate::instance::Edition;
-use crate::library::PrivateCopy;
+use crate::instance::{Code, Home};
+use crate::library::{self, Library, PrivateCopy};
 use crate::survey::{self, Described};
 use crate::{Error, Sources};
 
 /// Checked modules whose code has not been opened.
-pub(crate) struct Staged(Vec<Origin>);
+#[derive(Default)]
+pub(crate) struct Staged {
+    pub(super) modules: Vec<Arc<Module>>,
+    /// Where each of those is.
+    addresses: Vec<Address>,
+    origins: Vec<Origin>,
+    /// The modules that a filter has left out.
+    pub(super) passed_over: Vec<Arc<Module>>,
+    /// The files that cannot be loaded.
+    pub(super) errors: Vec<Error>,
+}
+
+enum Address {
+    Record { origin: usize, reference: usize },
+    Ready(Code),
+}
 
 /// The program, or one library.
 struct Origin {
-    file: Option<Arc<PrivateCopy>>,
-    modules: Vec<(Arc<Module>, usize)>,
-}
-
-impl Origin {
-    fn new(file: Option<PrivateCopy>, modules: Vec<Described>) -> Self {
-        let modules = modules.into_iter().map(|found| (Arc::new(found.module), found.reference));
-        Self { file: file.map(Arc::new), modules: modules.collect() }
-    }
+    file: Option<PrivateCopy>,
+    folder: Arc<Path>,
+    /// Once it has been tried: nothing if that failed.
+    opened: Option<Option<Arc<Library>>>,
 }
 
 impl Staged {
@@ -30,39 +41,80 @@ impl Staged {
     ///
     /// Every library in `sources` is trusted: the result lets its code run.
     pub(crate) unsafe fn new(sources: &Sources) -> Result<Self, Error> {
-        let (mut origins, mut errors) = (Vec::new(), Vec::new());
+        let mut staged = Self::default();
         if sources.linked {
-            origins.push(Origin::new(None, survey::linked_modules()?));
+            staged.add(None, survey::linked_modules()?, sources);
         }
-        for file in survey::candidates(sources, &mut errors) {
-            match PrivateCopy::new(&file) {
-                Ok(found) => {
-                    origins.extend(found.map(|(copy, modules)| Origin::new(Some(copy), modules)))
+        for file in survey::candidates(sources, &mut staged.errors) {
+            match PrivateCopy::new(&file, sources) {
+                Ok((Some(copy), modules)) => staged.add(Some(copy), modules, sources),
+                Ok((None, modules)) => {
+                    staged.passed_over.extend(modules.into_iter().map(|it| it.module.into()))
                 }
-                Err(fault) => errors.push(fault.at(&file.path)),
+                Err(fault) => staged.errors.push(fault.at(&file.path)),
             }
         }
-        Error::unless_empty(errors).map(|()| Self(origins))
+        Ok(staged)
     }
 
-    pub(super) fn modules(&self) -> impl Iterator<Item = &Arc<Module>> {
-        self.0.iter().flat_map(|origin| &origin.modules).map(|(module, _)| module)
-    }
-
-    /// An edition for each of [`modules`](Self::modules), in that order.
-    pub(super) fn open(&self) -> Result<Vec<Edition>, Error> {
-        let mut editions = Vec::new();
-        for Origin { file, modules } in &self.0 {
-            let base = match file {
-                // SAFETY: `new` requires trusted libraries.
-                Some(file) => unsafe { file.open() }.map_err(|fault| fault.at(&file.original))?,
-                None => 0,
-            };
-            editions.extend(modules.iter().map(|(module, reference)| {
-                // SAFETY: the module and its address were read from the file that is now mapped.
-                unsafe { Edition::new(module.clone(), base.wrapping_add(*reference), file.clone()) }
-            }));
+    pub(crate) fn ready(code: Code) -> Self {
+        Self {
+            modules: vec![code.declared.clone()],
+            addresses: vec![Address::Ready(code)],
+            ..Self::default()
         }
-        Ok(editions)
+    }
+
+    fn add(&mut self, file: Option<PrivateCopy>, modules: Vec<Described>, sources: &Sources) {
+        for Described { module, reference } in modules {
+            if sources.takes(&module) {
+                self.modules.push(module.into());
+                self.addresses.push(Address::Record { origin: self.origins.len(), reference });
+            } else {
+                self.passed_over.push(module.into());
+            }
+        }
+        let folder = survey::folder_of(file.as_ref().map(|file| &*file.original)).into();
+        self.origins.push(Origin { file, folder, opened: None });
+    }
+
+    pub(super) fn folder(&self, module: usize) -> &Path {
+        match &self.addresses[module] {
+            Address::Record { origin, .. } => &self.origins[*origin].folder,
+            Address::Ready(code) => &code.folder,
+        }
+    }
+
+    pub(super) fn file(&self, module: usize) -> Option<&PrivateCopy> {
+        let Address::Record { origin, .. } = self.addresses[module] else { return None };
+        self.origins[origin].file.as_ref()
+    }
+
+    /// Opens a module's library, unless it is open. Only the first failure has its reason.
+    pub(super) fn open(&mut self, module: usize) -> Result<Code, Option<Error>> {
+        let (origin, reference) = match &self.addresses[module] {
+            Address::Record { origin, reference } => (&mut self.origins[*origin], *reference),
+            Address::Ready(code) => return Ok(code.clone()),
+        };
+        if let (Some(file), None) = (&origin.file, &origin.opened) {
+            // SAFETY: `new` requires trusted libraries.
+            let opened = unsafe { file.open() };
+            origin.opened = Some(opened.as_ref().ok().cloned());
+            opened.map_err(|fault| fault.at(&file.original))?;
+        }
+        let (base, home) = match &origin.opened {
+            Some(Some(library)) => (library.base(), Home::Library(library.clone())),
+            Some(None) => return Err(None),
+            None => (0, Home::Program),
+        };
+        // SAFETY: the module and its address were read from the binary that is now mapped.
+        Ok(unsafe {
+            Code::new(
+                self.modules[module].clone(),
+                library::code_at(base, reference),
+                home,
+                origin.folder.clone(),
+            )
+        })
     }
 }

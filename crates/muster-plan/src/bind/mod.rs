@@ -17,6 +17,8 @@ pub struct Wanted<'a> {
     pub importer: Option<&'a Module>,
     /// The interface as the importer knows it.
     pub interface: &'a Interface,
+    /// The module that must provide it, if not any may.
+    pub from: Option<&'a str>,
 }
 
 /// How an importer's methods map to a provider's.
@@ -42,7 +44,9 @@ impl Wanted<'_> {
     ) -> Result<Binding, Box<Problem>> {
         let Interface { name, version, .. } = self.interface;
         let (mut fitting, mut unfitting) = (Vec::new(), None);
-        for (position, module) in candidates {
+        let is_allowed =
+            |(_, module): &(_, &Module)| self.from.is_none_or(|from| from == module.name);
+        for (position, module) in candidates.into_iter().filter(is_allowed) {
             let named = module.exports.iter().enumerate().filter(|(_, offer)| offer.name == *name);
             match named.clone().find(|(_, offer)| satisfies(&offer.version, version)) {
                 Some((export, _)) => fitting.push((position, module, export)),
@@ -52,7 +56,7 @@ impl Wanted<'_> {
         let importer = || self.importer.map_or(Party::Application, Party::from);
         Err(Box::new(match (fitting.as_slice(), unfitting) {
             (&[(provider, module, export)], _) => {
-                match structure::match_methods(self.interface, &module.exports[export]) {
+                match self.interface.match_methods(&module.exports[export]) {
                     Ok(methods) => return Ok(Binding { provider, export, methods }),
                     Err(mismatch) => Problem::Mismatch {
                         importer: importer(),
@@ -62,6 +66,11 @@ impl Wanted<'_> {
                     },
                 }
             }
+            ([], None) if let Some(from) = self.from => Problem::NoSuchProvider {
+                importer: importer(),
+                interface: name.clone(),
+                from: from.into(),
+            },
             ([], None) => Problem::NoProvider {
                 importer: importer(),
                 interface: name.clone(),

@@ -19,20 +19,45 @@ pub struct Mismatch {
     pub expected: String,
     /// What the provider has there.
     pub found: String,
+    /// Whether it is an opaque type of two different builds.
+    pub is_of_builds: bool,
 }
 
-pub(super) fn match_methods(
-    wanted: &Interface,
-    offered: &Interface,
-) -> Result<Vec<Option<usize>>, Mismatch> {
-    let positions: BTreeMap<&str, usize> =
-        offered.methods.iter().map(|method| method.name.as_str()).zip(0..).collect();
-    let mut comparison = Comparison { wanted, offered, seen: BTreeSet::new(), pending: Vec::new() };
-    let matched = wanted.methods.iter().map(|method| {
-        let position = positions.get(method.name.as_str()).copied();
-        position.map(|at| comparison.method(method, &offered.methods[at]).map(|()| at)).transpose()
-    });
-    matched.collect()
+/// For each wanted method, its position among those offered.
+pub(crate) type Positions = Vec<Option<usize>>;
+
+impl Interface {
+    /// For each of its methods, the position of that method in `offered`, if it has one.
+    ///
+    /// # Errors
+    ///
+    /// If a method that both have differs.
+    pub fn match_methods(&self, offered: &Self) -> Result<Positions, Mismatch> {
+        let (seen, pending) = (BTreeSet::new(), Vec::new());
+        let mut comparison = Comparison { wanted: self, offered, seen, pending };
+        let positions = positions(&self.methods, &offered.methods);
+        for (method, theirs) in pairs(&self.methods, &offered.methods, &positions) {
+            comparison.signature(method, theirs)?;
+            comparison.finish(method)?;
+        }
+        Ok(positions)
+    }
+}
+
+fn positions(wanted: &[Method], offered: &[Method]) -> Positions {
+    if wanted.iter().map(|it| &it.name).eq(offered.iter().map(|it| &it.name)) {
+        return (0..wanted.len()).map(Some).collect();
+    }
+    let by_name: BTreeMap<_, _> = offered.iter().map(|it| &it.name).zip(0..).collect();
+    wanted.iter().map(|method| by_name.get(&method.name).copied()).collect()
+}
+
+fn pairs<'a>(
+    wanted: &'a [Method],
+    offered: &'a [Method],
+    positions: &Positions,
+) -> impl Iterator<Item = (&'a Method, &'a Method)> {
+    wanted.iter().zip(positions).filter_map(|(method, at)| Some((method, &offered[(*at)?])))
 }
 
 /// Pairs of definitions go on a list and are compared once, so recursive types end and long
@@ -45,28 +70,41 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    fn method(&mut self, wanted: &Method, offered: &Method) -> Result<(), Mismatch> {
+    fn signature(&mut self, wanted: &Method, offered: &Method) -> Result<(), Mismatch> {
         // An argument may be renamed, but not take the name of another: that is a swap.
-        let agrees = |this: &mut Self, mine: &Field, theirs: &Field| {
+        let agrees = |mine: &Field, theirs: &Field| {
             let has = |method: &Method, name: &str| method.arguments.iter().any(|a| a.name == name);
             (mine.name == theirs.name || !has(offered, &mine.name) && !has(wanted, &theirs.name))
-                && this.same_type(&mine.ty, &theirs.ty)
+                && self.same_type(&mine.ty, &theirs.ty)
         };
-        let mut pairs = wanted.arguments.iter().zip(&offered.arguments);
-        if wanted.arguments.len() != offered.arguments.len()
-            || !pairs.all(|(mine, theirs)| agrees(self, mine, theirs))
-            || !self.same_type(&wanted.returns, &offered.returns)
+        let difference = first_difference(&wanted.arguments, &offered.arguments, agrees);
+        if difference.is_none()
+            && (wanted.is_async, wanted.is_exclusive) == (offered.is_async, offered.is_exclusive)
+            && self.same_type(&wanted.returns, &offered.returns)
         {
-            return Err(Mismatch {
-                path: format!("method `{}`", wanted.name),
-                expected: quoted(Some(self.wanted.spell_method(wanted))),
-                found: quoted(Some(self.offered.spell_method(offered))),
-            });
+            return Ok(());
         }
+        let opaque = |interface: &Interface, method: &Method| {
+            let argument = method.arguments.get(difference?)?;
+            let Type::Opaque { build, .. } = argument.ty else { return None };
+            Some(format!("`{}` of build {build:016x}", interface.spell_field(argument)))
+        };
+        let builds = opaque(self.wanted, wanted).zip(opaque(self.offered, offered));
+        let is_of_builds = builds.is_some();
+        let (expected, found) = builds.unwrap_or_else(|| {
+            let mine = quoted(Some(self.wanted.spell_method(wanted)));
+            (mine, quoted(Some(self.offered.spell_method(offered))))
+        });
+        Err(Mismatch { path: format!("method `{}`", wanted.name), expected, found, is_of_builds })
+    }
+
+    /// Compares the definitions that `method` has led to.
+    fn finish(&mut self, method: &Method) -> Result<(), Mismatch> {
         while let Some((mine, theirs)) = self.pending.pop() {
             self.definition(mine, theirs).map_err(|mismatch| {
                 let ty = &self.wanted.definitions[mine].name;
-                let path = format!("method `{}`, type `{ty}`{}", wanted.name, mismatch.path);
+                let comma = if mismatch.path.is_empty() { "" } else { ", " };
+                let path = format!("method `{}`, type `{ty}`{comma}{}", method.name, mismatch.path);
                 Mismatch { path, ..mismatch }
             })?;
         }
@@ -75,38 +113,40 @@ impl Comparison<'_> {
 
     fn definition(&mut self, mine: usize, theirs: usize) -> Result<(), Mismatch> {
         let (wanted, offered) = (self.wanted, self.offered);
-        let kinds = |expected: &str, found: &str| Mismatch {
-            path: String::new(),
-            expected: expected.into(),
-            found: found.into(),
-        };
+        let differs =
+            |path, expected, found| Err(Mismatch { path, expected, found, is_of_builds: false });
         match (&wanted.definitions[mine].members, &offered.definitions[theirs].members) {
-            (Members::Fields(_), Members::Variants(_)) => Err(kinds("a struct", "an enum")),
-            (Members::Variants(_), Members::Fields(_)) => Err(kinds("an enum", "a struct")),
+            (Members::Methods(mine), Members::Methods(theirs)) => {
+                pairs(mine, theirs, &positions(mine, theirs))
+                    .try_for_each(|(a, b)| self.signature(a, b))
+            }
             (Members::Fields(mine), Members::Fields(theirs)) => {
                 first_difference(mine, theirs, |a, b| self.same_field(a, b)).map_or(Ok(()), |at| {
-                    Err(Mismatch {
-                        path: format!(", field {}", at + 1),
-                        expected: quoted(mine.get(at).map(|field| wanted.spell_field(field))),
-                        found: quoted(theirs.get(at).map(|field| offered.spell_field(field))),
-                    })
+                    differs(
+                        format!("field {}", at + 1),
+                        quoted(mine.get(at).map(|field| wanted.spell_field(field))),
+                        quoted(theirs.get(at).map(|field| offered.spell_field(field))),
+                    )
                 })
             }
             (Members::Variants(mine), Members::Variants(theirs)) => {
                 let difference = first_difference(mine, theirs, |a, b| {
-                    a.name == b.name
-                        && first_difference(&a.fields, &b.fields, |a, b| self.same_field(a, b))
-                            .is_none()
+                    a.name == b.name && self.same_fields(&a.fields, &b.fields)
                 });
                 difference.map_or(Ok(()), |at| {
-                    Err(Mismatch {
-                        path: format!(", variant {}", at + 1),
-                        expected: quoted(mine.get(at).map(|case| wanted.spell_variant(case))),
-                        found: quoted(theirs.get(at).map(|case| offered.spell_variant(case))),
-                    })
+                    differs(
+                        format!("variant {}", at + 1),
+                        quoted(mine.get(at).map(|case| wanted.spell_variant(case))),
+                        quoted(theirs.get(at).map(|case| offered.spell_variant(case))),
+                    )
                 })
             }
+            (mine, theirs) => differs(String::new(), kind_of(mine).into(), kind_of(theirs).into()),
         }
+    }
+
+    fn same_fields(&mut self, wanted: &[Field], offered: &[Field]) -> bool {
+        first_difference(wanted, offered, |a, b| self.same_field(a, b)).is_none()
     }
 
     fn same_field(&mut self, wanted: &Field, offered: &Field) -> bool {
@@ -125,6 +165,11 @@ impl Comparison<'_> {
             (Type::Result(a, mine), Type::Result(b, theirs)) => {
                 self.same_type(a, b) && self.same_type(mine, theirs)
             }
+            (Type::Tuple(mine), Type::Tuple(theirs)) => self.same_fields(mine, theirs),
+            (Type::Callback(a, gives, mine), Type::Callback(b, also, theirs)) => {
+                a == b && self.same_type(gives, also) && self.same_fields(mine, theirs)
+            }
+            (Type::Opaque { .. }, Type::Opaque { .. }) => wanted == offered,
             (&Type::Named(mine), &Type::Named(theirs)) => {
                 if self.seen.insert((mine, theirs)) {
                     self.pending.push((mine, theirs));
@@ -133,6 +178,14 @@ impl Comparison<'_> {
             }
             _ => false,
         }
+    }
+}
+
+fn kind_of(members: &Members) -> &'static str {
+    match members {
+        Members::Fields(_) => "a struct",
+        Members::Variants(_) => "an enum",
+        Members::Methods(_) => "an object",
     }
 }
 

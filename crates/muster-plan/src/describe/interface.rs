@@ -1,13 +1,13 @@
 //! An interface's methods and types.
 
 use alloc::boxed::Box;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use muster_record::{Error, Node, Scalar, Shape, Tag, Wrapper};
+use muster_record::{Closure, Error, Node, Scalar, Shape, Tag, Types, Wrapper};
 use semver::Version;
 
-use super::{read_each, read_version};
+use super::{is_in, read_each, read_version};
 
 /// A named, versioned set of methods.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Interface {
     pub docs: String,
     /// Its methods, in the order of a provider's table.
     pub methods: Vec<Method>,
-    /// The structs and enums that they use.
+    /// The structs, enums and objects that they use.
     pub definitions: Vec<Definition>,
 }
 
@@ -37,6 +37,12 @@ pub struct Method {
     pub returns: Type,
     /// Whether it is declared to return errors.
     pub fallible: bool,
+    /// Whether it is `async`.
+    pub is_async: bool,
+    /// Whether it takes `&mut self`, as that of an object may.
+    pub is_exclusive: bool,
+    /// Whether a caller runs a body of its own, should the provider lack it.
+    pub has_default: bool,
 }
 
 /// A field, or an argument of a method. An unnamed field has its position as its name.
@@ -50,7 +56,7 @@ pub struct Field {
     pub ty: Type,
 }
 
-/// A struct or an enum.
+/// A struct, an enum or an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
     /// Its name, which plays no part in matching.
@@ -68,6 +74,8 @@ pub enum Members {
     Fields(Vec<Field>),
     /// The variants of an enum.
     Variants(Vec<Variant>),
+    /// The methods of an object.
+    Methods(Vec<Method>),
 }
 
 /// A variant of an enum.
@@ -94,6 +102,19 @@ pub enum Type {
     Result(Box<Type>, Box<Type>),
     /// The interface's definition at this position.
     Named(usize),
+    /// `(A, B)`, as unnamed fields.
+    Tuple(Vec<Field>),
+    /// A callback: what it returns, and what it takes.
+    Callback(Closure, Box<Type>, Vec<Field>),
+    /// A borrow of a Rust type that only one build knows.
+    Opaque {
+        /// Whether it is `&mut`.
+        is_mutable: bool,
+        /// Stands for the type and the build.
+        build: u64,
+        /// The type as it was written.
+        spelling: String,
+    },
 }
 
 impl Interface {
@@ -112,6 +133,24 @@ impl Interface {
             definitions: read_each(&node, Tag::Definition, |node| reader.definition(node))?,
         })
     }
+
+    /// Whether its name is `namespace`, or begins with that and a dot. Every name is in `""`.
+    pub fn is_in(&self, namespace: &str) -> bool {
+        is_in(&self.name, namespace)
+    }
+
+    /// The spelling of a Rust type that a method of it or of its objects borrows as opaque.
+    pub fn opaque_type(&self) -> Option<&str> {
+        let of_objects = self.definitions.iter().flat_map(|named| match &named.members {
+            Members::Methods(methods) => methods.as_slice(),
+            _ => &[],
+        });
+        let mut arguments = self.methods.iter().chain(of_objects).flat_map(|it| &it.arguments);
+        arguments.find_map(|argument| match &argument.ty {
+            Type::Opaque { spelling, .. } => Some(spelling.as_str()),
+            _ => None,
+        })
+    }
 }
 
 /// Knows how many definitions a type may refer to.
@@ -127,6 +166,9 @@ impl Reader {
             arguments: self.fields(&node)?,
             returns: self.ty(node.ty()?)?,
             fallible: node.flag(Tag::Fallible),
+            is_async: node.flag(Tag::Async),
+            is_exclusive: node.flag(Tag::Exclusive),
+            has_default: node.flag(Tag::Defaulted),
         })
     }
 
@@ -137,6 +179,8 @@ impl Reader {
         };
         let members = if node.flag(Tag::Enum) {
             Members::Variants(read_each(&node, Tag::Variant, variant)?)
+        } else if node.flag(Tag::Object) {
+            Members::Methods(read_each(&node, Tag::Method, |node| self.method(node))?)
         } else {
             Members::Fields(self.fields(&node)?)
         };
@@ -150,6 +194,13 @@ impl Reader {
         })
     }
 
+    fn unnamed(&self, types: Types<'_>) -> Result<Vec<Field>, Error> {
+        let field = |(position, ty): (usize, _)| {
+            Ok(Field { name: position.to_string(), docs: String::new(), ty: self.ty(ty)? })
+        };
+        types.iter().enumerate().map(field).collect()
+    }
+
     fn ty(&self, ty: muster_record::Type<'_>) -> Result<Type, Error> {
         let inner = |ty| self.ty(ty).map(Box::new);
         Ok(match ty.shape()? {
@@ -157,6 +208,13 @@ impl Reader {
             Shape::Wrapped(wrapper, ty) => Type::Wrapped(wrapper, inner(ty)?),
             Shape::Array(length, ty) => Type::Array(length, inner(ty)?),
             Shape::Result(value, error) => Type::Result(inner(value)?, inner(error)?),
+            Shape::Tuple(parts) => Type::Tuple(self.unnamed(parts)?),
+            Shape::Callback(closure, returns, arguments) => {
+                Type::Callback(closure, inner(returns)?, self.unnamed(arguments)?)
+            }
+            Shape::Opaque { is_mutable, build, spelling } => {
+                Type::Opaque { is_mutable, build, spelling: spelling.into() }
+            }
             Shape::Named(position) if (position as usize) < self.definitions => {
                 Type::Named(position as usize)
             }

@@ -22,3 +22,8 @@ fn read_each<'a, T>(
 fn read_version(node: &Node<'_>) -> Result<Version, Error> {
     node.text(Tag::Version)?.parse().map_err(|_| Error::Invalid(Tag::Version))
 }
+
+fn is_in(name: &str, namespace: &str) -> bool {
+    let rest = name.strip_prefix(namespace);
+    namespace.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}

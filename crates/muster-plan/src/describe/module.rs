@@ -10,13 +10,15 @@ use semver::Version;
 
 use super::interface::Interface;
 use super::param::Param;
-use super::{read_each, read_version};
+use super::{is_in, read_each, read_version};
 
 /// Everything that is known of a module before any of its code runs.
 #[derive(Clone, Debug)]
 pub struct Module {
-    /// Its name, unique in a host.
+    /// The name under which it runs, unique in a host.
     pub name: String,
+    /// The name in its source. It differs from `name` in an instance that settings have named.
+    pub declared_name: String,
     /// Its version.
     pub version: Version,
     /// What it is for.
@@ -41,6 +43,8 @@ pub struct Module {
     pub params: Vec<Param>,
     /// The names of the fields that it keeps across reloads.
     pub state: Vec<String>,
+    /// The paths that it needs, from the folder of its binary.
+    pub resources: Vec<String>,
 }
 
 /// An interface that a module needs.
@@ -50,6 +54,21 @@ pub struct Import {
     pub name: String,
     /// The interface as the importer knows it.
     pub interface: Arc<Interface>,
+    /// How many providers it takes.
+    pub need: Need,
+    /// The module that must provide it, if not any may.
+    pub from: Option<String>,
+}
+
+/// How many providers an import takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Exactly one.
+    Required,
+    /// One, if there is one when the importer starts.
+    Optional,
+    /// All that there are at any time.
+    Many,
 }
 
 /// A line of source.
@@ -83,12 +102,52 @@ impl Module {
         Ok(modules)
     }
 
+    /// A module of this name and version 0.0.0, which has nothing.
+    pub fn bare(name: &str, origin: &str) -> Self {
+        Self {
+            name: name.into(),
+            declared_name: name.into(),
+            version: Version::new(0, 0, 0),
+            description: String::new(),
+            authors: Vec::new(),
+            licence: String::new(),
+            package: String::new(),
+            place: Place::default(),
+            origin: origin.into(),
+            aborts: false,
+            exports: Vec::new(),
+            imports: Vec::new(),
+            params: Vec::new(),
+            state: Vec::new(),
+            resources: Vec::new(),
+        }
+    }
+
+    /// Whether its name is `namespace`, or begins with that and a dot. Every name is in `""`.
+    pub fn is_in(&self, namespace: &str) -> bool {
+        is_in(&self.name, namespace)
+    }
+
+    /// The interfaces that it exports or imports.
+    pub fn interfaces(&self) -> impl Iterator<Item = &Arc<Interface>> {
+        self.exports.iter().chain(self.imports.iter().map(|import| &import.interface))
+    }
+
     fn read(node: Node<'_>, origin: &str) -> Result<Self, Error> {
         let interface = |node: Node<'_>| Interface::read(node.child(Tag::Interface)?).map(Arc::new);
-        let import =
-            |node: Node<'_>| Ok(Import { name: node.name()?.into(), interface: interface(node)? });
+        let name = |node: Node<'_>| node.name().map(String::from);
+        let import = |node: Node<'_>| {
+            let need = match (node.flag(Tag::Many), node.flag(Tag::Optional)) {
+                (true, _) => Need::Many,
+                (_, true) => Need::Optional,
+                _ => Need::Required,
+            };
+            let from = Some(node.text(Tag::From)?).filter(|from| !from.is_empty()).map(Into::into);
+            Ok(Import { name: name(node)?, interface: interface(node)?, need, from })
+        };
         Ok(Self {
-            name: node.name()?.into(),
+            name: name(node)?,
+            declared_name: name(node)?,
             version: read_version(&node)?,
             description: node.text(Tag::Docs)?.into(),
             authors: node.text(Tag::Authors)?.split_terminator(':').map(Into::into).collect(),
@@ -100,7 +159,8 @@ impl Module {
             exports: read_each(&node, Tag::Export, interface)?,
             imports: read_each(&node, Tag::Import, import)?,
             params: read_each(&node, Tag::Param, Param::read)?,
-            state: read_each(&node, Tag::State, |node| Ok(node.name()?.into()))?,
+            state: read_each(&node, Tag::State, name)?,
+            resources: read_each(&node, Tag::Resource, name)?,
         })
     }
 }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use muster_record::{Scalar, Wrapper};
+use muster_record::{Closure, Scalar, Wrapper};
 
 use super::interface::{Definition, Field, Interface, Members, Method, Type, Variant};
 
@@ -28,14 +28,46 @@ impl Interface {
             Type::Result(value, error) => {
                 format!("Result<{}, {}>", self.spell_type(value), self.spell_type(error))
             }
-            Type::Named(position) => self.definitions[*position].name.clone(),
+            Type::Named(position) => match &self.definitions[*position] {
+                Definition { name, members: Members::Methods(_), .. } => {
+                    format!("Object<dyn {name}>")
+                }
+                Definition { name, .. } => name.clone(),
+            },
+            Type::Tuple(parts) => self.spell_body(parts),
+            Type::Callback(closure, returns, arguments) => {
+                let call = self.spell_call("", arguments, returns, false);
+                match closure {
+                    Closure::Owned => format!("Callback<dyn Fn{call}>"),
+                    borrowed => format!("{}{call}", borrowed.spelling()),
+                }
+            }
+            Type::Opaque { is_mutable: true, spelling, .. } => format!("&mut {spelling}"),
+            Type::Opaque { spelling, .. } => format!("&{spelling}"),
         }
     }
 
     /// A method of this interface: `add(steps: u64) -> u64`.
     pub fn spell_method(&self, method: &Method) -> String {
-        let call = format!("{}({})", method.name, self.spell_fields(&method.arguments));
-        match (&method.returns, method.fallible) {
+        let Method { name, arguments, returns, fallible, .. } = method;
+        let call = self.spell_call(name, arguments, returns, *fallible);
+        let call = match (method.is_exclusive, arguments.is_empty()) {
+            (true, true) => call.replacen('(', "(&mut self", 1),
+            (true, false) => call.replacen('(', "(&mut self, ", 1),
+            (false, _) => call,
+        };
+        if method.is_async { format!("async {call}") } else { call }
+    }
+
+    fn spell_call(
+        &self,
+        name: &str,
+        arguments: &[Field],
+        returns: &Type,
+        fallible: bool,
+    ) -> String {
+        let call = format!("{name}({})", self.spell_fields(arguments));
+        match (returns, fallible) {
             (Type::Scalar(Scalar::Unit), false) => call,
             (ty, false) => format!("{call} -> {}", self.spell_type(ty)),
             (ty, true) => format!("{call} -> Result<{}>", self.spell_type(ty)),
@@ -47,6 +79,10 @@ impl Interface {
         let name = &definition.name;
         match &definition.members {
             Members::Fields(fields) => format!("struct {name}{}", self.spell_body(fields)),
+            Members::Methods(methods) => {
+                let methods: Vec<_> = methods.iter().map(|it| self.spell_method(it)).collect();
+                format!("object {name} {{ {} }}", methods.join("; "))
+            }
             Members::Variants(variants) => {
                 let variants: Vec<_> = variants.iter().map(|v| self.spell_variant(v)).collect();
                 format!("enum {name} {{ {} }}", variants.join(", "))

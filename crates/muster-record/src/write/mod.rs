@@ -10,13 +10,15 @@ mod deferred;
 mod module;
 mod place;
 mod schema;
+mod types;
 mod writer;
 
 pub use collection::Collection;
 pub use deferred::Deferred;
-pub use module::{Import, Module, Param};
+pub use module::{Import, Literal, Module, Param};
 pub use place::Place;
-pub use schema::{Definition, Element, Field, Interface, Members, Method, Type, Variant};
+pub use schema::{Element, Interface};
+pub use types::{Definition, Field, Members, Method, Type, Variant};
 
 /// A `for` loop over a slice, which a `const fn` cannot have.
 macro_rules! each {

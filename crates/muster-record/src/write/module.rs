@@ -2,7 +2,7 @@
 
 use super::writer::Writer;
 use super::{Place, each};
-use crate::{Scalar, Tag};
+use crate::{Access, Scalar, Tag};
 
 /// Everything that a host knows of a module before it runs any of its code.
 pub struct Module {
@@ -30,6 +30,8 @@ pub struct Module {
     pub params: &'static [Param],
     /// The names of the fields that are kept across reloads.
     pub state: &'static [&'static str],
+    /// The paths that it needs, from the folder of its binary.
+    pub resources: &'static [&'static str],
 }
 
 /// An interface that a module needs.
@@ -38,6 +40,12 @@ pub struct Import {
     pub name: &'static str,
     /// Its written [`Interface`](super::Interface).
     pub interface: &'static [u8],
+    /// Whether it may have no provider.
+    pub is_optional: bool,
+    /// Whether it is of every provider.
+    pub is_many: bool,
+    /// The module that must provide it; empty if any may.
+    pub from: &'static str,
 }
 
 /// A value that can be set while a module runs.
@@ -48,8 +56,40 @@ pub struct Param {
     pub docs: &'static str,
     /// Its type.
     pub ty: Scalar,
-    /// Its default, widened to `u64`, `i64` or `f64`, as bits.
-    pub default: u64,
+    /// Its value until it is set.
+    pub default: Literal,
+    /// Its least value.
+    pub minimum: Literal,
+    /// Its greatest value.
+    pub maximum: Literal,
+    /// Who may read it.
+    pub readers: Access,
+    /// Who may set it.
+    pub writers: Access,
+    /// Whether the module is asked before it changes.
+    pub is_hooked: bool,
+}
+
+/// A constant of a parameter's type.
+#[derive(Clone, Copy)]
+pub enum Literal {
+    /// None was given.
+    Absent,
+    /// A number widened to `u64`, `i64` or `f64`, as bits.
+    Bits(u64),
+    /// Text.
+    Text(&'static str),
+}
+
+impl Literal {
+    #[inline]
+    const fn write(self, tag: Tag, writer: &mut Writer<'_>) {
+        match self {
+            Self::Absent => {}
+            Self::Bits(bits) => writer.attribute(tag, &bits.to_le_bytes()),
+            Self::Text(text) => writer.text(tag, text),
+        }
+    }
 }
 
 impl Module {
@@ -74,6 +114,9 @@ impl Module {
             let open = writer.open(Tag::Import);
             writer.text(Tag::Name, import.name);
             writer.attribute(Tag::Interface, import.interface);
+            writer.flag(Tag::Optional, import.is_optional);
+            writer.flag(Tag::Many, import.is_many);
+            writer.text(Tag::From, import.from);
             writer.close(open);
         });
         each!(param in self.params => {
@@ -81,14 +124,16 @@ impl Module {
             writer.text(Tag::Name, param.name);
             writer.text(Tag::Docs, param.docs);
             writer.attribute(Tag::Type, &[param.ty as u8]);
-            writer.attribute(Tag::Default, &param.default.to_le_bytes());
+            param.default.write(Tag::Default, &mut writer);
+            param.minimum.write(Tag::Minimum, &mut writer);
+            param.maximum.write(Tag::Maximum, &mut writer);
+            writer.attribute(Tag::Readers, &[param.readers as u8]);
+            writer.attribute(Tag::Writers, &[param.writers as u8]);
+            writer.flag(Tag::Hooked, param.is_hooked);
             writer.close(open);
         });
-        each!(name in self.state => {
-            let open = writer.open(Tag::State);
-            writer.text(Tag::Name, name);
-            writer.close(open);
-        });
+        each!(name in self.state => writer.name_alone(Tag::State, name));
+        each!(path in self.resources => writer.name_alone(Tag::Resource, path));
         writer.length
     }
 }

@@ -1,94 +1,9 @@
-//! Interfaces and the types that they use.
+//! Writes an interface or an element, with the types that it uses.
 
 use super::writer::Writer;
-use super::{Deferred, each};
-use crate::types::{ARRAY, FUNCTION, NAMED, RESULT};
-use crate::{Modifier, Scalar, Tag, Wrapper};
-
-/// A type, as the compiler knows it.
-pub enum Type {
-    /// A type with no operands.
-    Scalar(Scalar),
-    /// A type around another.
-    Wrapped(Wrapper, &'static Type),
-    /// `[T; N]`
-    Array(u32, &'static Type),
-    /// `Result<T, E>`
-    Result(&'static Type, &'static Type),
-    /// A struct or an enum.
-    Named(Deferred<Definition>),
-    /// A type around another, in an element.
-    Modified(Modifier, &'static Type),
-    /// A pointer to a C function, in an element: what it returns, and what it takes.
-    Function(&'static Type, &'static [&'static Type]),
-}
-
-impl Type {
-    /// `[element; length]`
-    #[inline]
-    pub const fn array(length: usize, element: &'static Self) -> Self {
-        assert!(length <= u32::MAX as usize, "an array is too long; use a slice or a `Vec`");
-        Self::Array(length as u32, element)
-    }
-}
-
-/// A struct or an enum. It lives in a static, so that it can refer to itself.
-pub struct Definition {
-    /// Tells it from other definitions, since addresses cannot be compared at compile time.
-    pub id: u64,
-    /// Its name.
-    pub name: &'static str,
-    /// Its doc comment.
-    pub docs: &'static str,
-    /// Its alignment in memory. Only an element's schema has it.
-    pub align: usize,
-    /// Whether it may have rules of its own, so that as an element no other definition is its like.
-    pub has_private_fields: bool,
-    /// What it is made of.
-    pub members: Members,
-}
-
-/// What a [`Definition`] is made of.
-pub enum Members {
-    /// The fields of a struct.
-    Fields(&'static [Field]),
-    /// The variants of an enum.
-    Variants(&'static [Variant]),
-}
-
-/// A field, or an argument of a method.
-pub struct Field {
-    /// Its name.
-    pub name: &'static str,
-    /// Its doc comment.
-    pub docs: &'static str,
-    /// Its type.
-    pub ty: &'static Type,
-}
-
-/// A variant of an enum.
-pub struct Variant {
-    /// Its name.
-    pub name: &'static str,
-    /// Its doc comment.
-    pub docs: &'static str,
-    /// Its fields.
-    pub fields: &'static [Field],
-}
-
-/// A method of an interface.
-pub struct Method {
-    /// Its name.
-    pub name: &'static str,
-    /// Its doc comment.
-    pub docs: &'static str,
-    /// Its arguments, without `self`.
-    pub arguments: &'static [Field],
-    /// The type of its value.
-    pub returns: &'static Type,
-    /// Whether it is declared to return errors.
-    pub fallible: bool,
-}
+use super::{Definition, Field, Members, Method, Type, each};
+use crate::Tag;
+use crate::types::{ARRAY, FUNCTION, NAMED, OPAQUE, OPAQUE_MUT, RESULT, TUPLE};
 
 /// A named, versioned set of methods.
 pub struct Interface {
@@ -109,14 +24,7 @@ impl Interface {
         let mut schema = Schema::new(out, false);
         schema.title(self.name, self.docs);
         schema.writer.text(Tag::Version, self.version);
-        each!(method in self.methods => {
-            let open = schema.writer.open(Tag::Method);
-            schema.title(method.name, method.docs);
-            schema.fields(method.arguments);
-            schema.type_attribute(method.returns);
-            schema.writer.flag(Tag::Fallible, method.fallible);
-            schema.writer.close(open);
-        });
+        schema.methods(self.methods);
         schema.finish()
     }
 }
@@ -207,6 +115,21 @@ impl<'a> Schema<'a> {
     }
 
     #[inline]
+    const fn methods(&mut self, methods: &[Method]) {
+        each!(method in methods => {
+            let open = self.writer.open(Tag::Method);
+            self.title(method.name, method.docs);
+            self.fields(method.arguments);
+            self.type_attribute(method.returns);
+            self.writer.flag(Tag::Fallible, method.fallible);
+            self.writer.flag(Tag::Async, method.is_async);
+            self.writer.flag(Tag::Exclusive, method.is_exclusive);
+            self.writer.flag(Tag::Defaulted, method.has_default);
+            self.writer.close(open);
+        });
+    }
+
+    #[inline]
     const fn type_attribute(&mut self, ty: &Type) {
         let open = self.writer.open(Tag::Type);
         self.ty(ty, crate::Type::MAX_DEPTH);
@@ -229,8 +152,22 @@ impl<'a> Schema<'a> {
             Type::Function(returns, arguments) => {
                 self.writer.byte(FUNCTION);
                 self.ty(returns, depth - 1);
-                self.writer.word(arguments.len() as u32);
-                each!(argument in arguments => self.ty(argument, depth - 1));
+                self.list(arguments, depth - 1);
+            }
+            Type::Callback(closure, returns, arguments) => {
+                self.writer.byte(closure as u8);
+                self.ty(returns, depth - 1);
+                self.list(arguments, depth - 1);
+            }
+            Type::Tuple(parts) => {
+                self.writer.byte(TUPLE);
+                self.list(parts, depth - 1);
+            }
+            Type::Opaque { is_mutable, build, spelling } => {
+                self.writer.byte(if is_mutable { OPAQUE_MUT } else { OPAQUE });
+                self.writer.bytes(&build.to_le_bytes());
+                self.writer.word(spelling.len() as u32);
+                self.writer.bytes(spelling.as_bytes());
             }
             Type::Array(length, element) => {
                 self.writer.byte(ARRAY);
@@ -248,6 +185,12 @@ impl<'a> Schema<'a> {
                 self.writer.word(position as u32);
             }
         }
+    }
+
+    #[inline]
+    const fn list(&mut self, types: &[&Type], depth: usize) {
+        self.writer.word(types.len() as u32);
+        each!(ty in types => self.ty(ty, depth));
     }
 
     #[inline]
@@ -291,6 +234,10 @@ impl<'a> Schema<'a> {
         }
         match definition.members {
             Members::Fields(fields) => self.fields(fields),
+            Members::Methods(methods) => {
+                self.writer.flag(Tag::Object, true);
+                self.methods(methods);
+            }
             Members::Variants(variants) => {
                 self.writer.flag(Tag::Enum, true);
                 each!(variant in variants => {

@@ -77,6 +77,14 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// A node that has only a name.
+    #[inline]
+    pub(super) const fn name_alone(&mut self, tag: Tag, name: &str) {
+        let open = self.open(tag);
+        self.text(Tag::Name, name);
+        self.close(open);
+    }
+
     #[inline]
     pub(super) const fn flag(&mut self, tag: Tag, is_set: bool) {
         if is_set {

@@ -17,7 +17,7 @@ use super::{Entries, Entry, Invariant, NeedsRoom, Values, Walk, index, room};
 /// Without it, each step of [`iter`](Self::iter) searches all records, so give a long list to
 /// [`sort_into`](Self::sort_into).
 #[repr(transparent)]
-pub struct List<T: ?Sized + Sync + 'static>(Declaration, Invariant<T>);
+pub struct List<T: ?Sized + Sync + 'static>(pub(super) Declaration, Invariant<T>);
 
 // SAFETY: it is a transparent wrapper of a `Declaration`.
 unsafe impl<T: ?Sized + Sync> Collection for List<T> {

@@ -23,7 +23,7 @@ use super::{Entries, Entry, Invariant, NeedsRoom, Pairs, Values, Walk, index, ro
 /// If two entries have one key, using the map panics and names both. `muster check` finds this
 /// without running the program.
 #[repr(transparent)]
-pub struct Map<T: ?Sized + Sync + 'static>(Declaration, Invariant<T>);
+pub struct Map<T: ?Sized + Sync + 'static>(pub(super) Declaration, Invariant<T>);
 
 // SAFETY: it is a transparent wrapper of a `Declaration`.
 unsafe impl<T: ?Sized + Sync> Collection for Map<T> {

@@ -25,8 +25,7 @@ impl Members {
     #[inline]
     fn owns(&self, record: Record<'static>) -> bool {
         if self.collection.public {
-            return record.kind() == Kind::NAMED_ENTRY
-                && named::admits(self.collection, Member(record));
+            return Member::of_named(self.collection, record).is_some();
         }
         let address = core::ptr::from_ref(self.collection).addr().to_ne_bytes();
         record.kind() == Kind::PRIVATE_ENTRY
@@ -59,6 +58,14 @@ pub(super) fn damaged() -> ! {
 pub(super) struct Member(Record<'static>);
 
 impl Member {
+    /// The record, if it is an entry of this named collection.
+    #[inline]
+    pub(super) fn of_named(collection: &Declaration, record: Record<'static>) -> Option<Self> {
+        let is_member =
+            record.kind() == Kind::NAMED_ENTRY && named::admits(collection, Self(record));
+        is_member.then_some(Self(record))
+    }
+
     pub(super) fn address(self) -> usize {
         self.0.bytes().as_ptr().addr()
     }

@@ -4,6 +4,8 @@ pub(crate) mod declaration;
 mod entry;
 pub(crate) mod index;
 mod iter;
+#[cfg(feature = "module")]
+pub(crate) mod joined;
 mod list;
 mod macros;
 mod map;
@@ -14,6 +16,8 @@ mod room;
 
 pub use entry::Entry;
 pub use iter::{Entries, Pairs, Values, Walk};
+#[cfg(feature = "module")]
+pub use joined::Joined;
 pub use list::List;
 pub use map::Map;
 pub use room::NeedsRoom;

@@ -4,11 +4,13 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Deref;
 use core::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
-use super::abi::{Reply, Scratch};
-use super::error::Result;
+use super::context::Context;
+use super::export::Implements;
+use super::fake;
 use super::handle::Handle;
-use super::raw::{Function, Link, outcome};
+use super::raw::Link;
 
 /// `dyn Trait`, for a trait marked [`#[interface]`](macro@crate::interface).
 ///
@@ -26,28 +28,15 @@ pub unsafe trait Interface: 'static {
     /// Its node, as `docs/format.md` specifies it.
     const SCHEMA: &'static [u8];
 
-    /// Has the trait's methods, each returning a [`Result`]. An [`Import`] dereferences to it.
+    /// Has the trait's methods, each returning a `Result`. An [`Import`] dereferences to it.
     type Client;
-}
-
-/// The functions through which `M` provides an interface.
-///
-/// # Safety
-///
-/// Each function takes an `M`, and agrees with the method at its position in the schema.
-#[diagnostic::on_unimplemented(
-    message = "`{M}` cannot export `{Self}`",
-    label = "this needs a trait marked `#[muster::interface]` that the module implements"
-)]
-pub unsafe trait Export<M>: Interface {
-    /// The functions.
-    const TABLE: &'static [Function];
 }
 
 /// Calls an interface, whichever module provides it and however often that is reloaded.
 ///
-/// It has each method of the trait. A method that is declared to return `T` or [`Result<T>`]
-/// returns `Result<T>` here. A call that meets a reload waits for it.
+/// It has each method of the trait. A method that is declared to return `T` or
+/// [`Result<T>`](crate::Result) returns `Result<T>` here, and one that returns `Result<T, E>` has an
+/// [`Error<E>`](crate::Error). A call that meets a reload waits for it.
 ///
 /// A module gets one through an `#[import]` field, and an application from its host. Clones are
 /// cheap, and may go to any thread.
@@ -61,6 +50,33 @@ pub struct Import<I: ?Sized + Interface>(Caller<I>);
 pub unsafe fn import_from<I: ?Sized + Interface>(link: *const Link) -> Import<I> {
     // SAFETY: a link begins with a `Shared`.
     Import(Caller(unsafe { Handle::retain(link) }, PhantomData))
+}
+
+/// These are not methods, so that they can never hide one of the interface.
+impl<I: ?Sized + Interface> Import<I> {
+    /// An import that calls `fake` with no host, for a unit test.
+    pub fn fake(fake: Arc<impl Implements<I>>) -> Self {
+        Self::fake_named("fake", fake)
+    }
+
+    /// The same, with a name for its provider.
+    pub fn fake_named<T: Implements<I>>(provider: &str, fake: Arc<T>) -> Self {
+        Self(Caller(fake::link(provider, fake, T::TABLE), PhantomData))
+    }
+
+    /// The name of the module that provides it: `Import::provider(&counter)`.
+    pub fn provider(this: &Self) -> &str {
+        // SAFETY: a link keeps its provider's name alive.
+        unsafe { this.0.0.provider.as_str() }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`import_from`], and the host has added a reference for the result.
+    pub(super) unsafe fn adopt(link: *const Link) -> Self {
+        // SAFETY: a link begins with a `Shared`.
+        Self(Caller(unsafe { Handle::adopt(link) }, PhantomData))
+    }
 }
 
 impl<I: ?Sized + Interface> Deref for Import<I> {
@@ -81,7 +97,7 @@ impl<I: ?Sized + Interface> Clone for Import<I> {
 
 impl<I: ?Sized + Interface> fmt::Debug for Import<I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Import({})", I::NAME)
+        write!(f, "Import({} from {})", I::NAME, Self::provider(self))
     }
 }
 
@@ -93,30 +109,10 @@ impl<I: ?Sized + Interface> RefUnwindSafe for Import<I> {}
 pub struct Caller<I: ?Sized>(Handle<Link>, PhantomData<fn(&I) -> &I>);
 
 impl<I: ?Sized> Caller<I> {
-    /// Calls a method. The arguments are converted only once the call is sure to be made.
-    ///
-    /// # Safety
-    ///
-    /// The method of `I` at `position` returns `R`, and takes what `arguments` gives.
+    /// What its calls go through.
     #[inline(always)]
-    pub unsafe fn call<R: Reply, Arguments>(
-        &self,
-        position: u32,
-        method: &'static str,
-        arguments: impl FnOnce(&mut Scratch) -> Arguments,
-    ) -> Result<R::Value> {
-        // SAFETY: the host bound the link after checking that the provider's method has the same
-        // types. The pass is held until the value has been taken over from the provider.
-        unsafe {
-            let pass = self.0.enter(position, method)?;
-            let mut scratch = Scratch::default();
-            let arguments = arguments(&mut scratch);
-            match outcome(|out| (pass.function)(pass.instance, (&raw const arguments).cast(), out))
-            {
-                Ok(wire) => Ok(R::receive(wire)),
-                Err(fault) => Err(self.0.error(fault, method)),
-            }
-        }
+    pub fn callee(&self) -> &Link {
+        &self.0
     }
 }
 
@@ -124,27 +120,42 @@ impl<I: ?Sized> Caller<I> {
 ///
 /// # Safety
 ///
-/// `from_link` treats the link as one for `SCHEMA`.
+/// `fill` treats the link as one for `SCHEMA`.
 #[diagnostic::on_unimplemented(
     message = "`#[import]` cannot fill a field of type `{Self}`",
-    label = "use `muster::Import<dyn Trait>`"
+    label = "use `muster::Import<dyn Trait>`, an `Option` of it, or `muster::Providers<dyn Trait>`"
 )]
 pub unsafe trait ImportField {
     /// The interface's node.
     const SCHEMA: &'static [u8];
+    /// Whether it may have no provider.
+    const IS_OPTIONAL: bool = false;
+    /// Whether it is of every provider.
+    const IS_MANY: bool = false;
 
     /// # Safety
     ///
-    /// As for [`import_from`].
-    unsafe fn from_link(link: *const Link) -> Self;
+    /// A host gave `link` for an import of this kind.
+    unsafe fn fill(link: *const Link, context: &Context) -> Self;
 }
 
 // SAFETY: both items are for `I`.
 unsafe impl<I: ?Sized + Interface> ImportField for Import<I> {
     const SCHEMA: &'static [u8] = I::SCHEMA;
 
-    unsafe fn from_link(link: *const Link) -> Self {
-        // SAFETY: the caller's contract is the same.
+    unsafe fn fill(link: *const Link, _: &Context) -> Self {
+        // SAFETY: a required import has a link.
         unsafe { import_from(link) }
+    }
+}
+
+// SAFETY: both items are for `I`.
+unsafe impl<I: ?Sized + Interface> ImportField for Option<Import<I>> {
+    const SCHEMA: &'static [u8] = I::SCHEMA;
+    const IS_OPTIONAL: bool = true;
+
+    unsafe fn fill(link: *const Link, _: &Context) -> Self {
+        // SAFETY: an optional import has a link or null.
+        (!link.is_null()).then(|| unsafe { import_from(link) })
     }
 }

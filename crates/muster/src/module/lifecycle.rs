@@ -3,10 +3,11 @@
 use std::boxed::Box;
 use std::vec::Vec;
 
-use super::answer::answer_with;
+use super::call::answer::answer_with;
+use super::call::task::destroy_boxed;
 use super::context::Context;
 use super::error::Result;
-use super::raw::{Buffer, Code, Function, Setup, Status};
+use super::raw::{Buffer, Change, Code, Offer, Setup, Status, attach, uses_system_allocator};
 
 /// What `#[module]` implements.
 ///
@@ -14,13 +15,10 @@ use super::raw::{Buffer, Code, Function, Setup, Status};
 ///
 /// Every item agrees with the module's record.
 pub unsafe trait Module: Send + Sync + Sized + 'static {
-    /// The table of each export.
-    const EXPORTS: &'static [*const Function];
-
     /// # Safety
     ///
     /// A host made `setup` for this module's record.
-    unsafe fn create(setup: &Setup) -> Result<Self>;
+    unsafe fn create(setup: &Setup, context: &Context) -> Result<Self>;
 
     /// Runs before the first call.
     fn start(&mut self, _context: &Context) -> Result<()> {
@@ -30,6 +28,16 @@ pub unsafe trait Module: Send + Sync + Sized + 'static {
     /// Runs after the last call.
     fn stop(&mut self) {}
 
+    /// What serves the export at this position, once the module has started.
+    fn export(&self, position: usize) -> Result<Offer>;
+
+    /// Asks the hook of a parameter.
+    ///
+    /// # Safety
+    ///
+    /// The value is of that parameter's type.
+    unsafe fn change(&self, change: &Change) -> Result<()>;
+
     /// Encodes the state field at this position.
     fn save(&self, position: usize) -> Result<Vec<u8>>;
 }
@@ -37,18 +45,35 @@ pub unsafe trait Module: Send + Sync + Sized + 'static {
 /// The table that a module's record refers to.
 pub const fn code_of<M: Module>() -> Code {
     Code {
+        attach: attach_library,
         create: create::<M>,
         start: start::<M>,
         stop: stop::<M>,
         save: save::<M>,
-        destroy: destroy::<M>,
-        exports: M::EXPORTS.as_ptr(),
+        destroy: destroy_boxed::<M>,
+        export: export::<M>,
+        change: change::<M>,
+    }
+}
+
+unsafe extern "C" fn attach_library(_: *const (), runtime: *const (), out: *mut ()) -> Status {
+    // SAFETY: the host passes a runtime that it never frees, and room for a `bool`.
+    unsafe {
+        answer_with(out, || {
+            attach(runtime.cast());
+            super::forward::install();
+            Ok(uses_system_allocator())
+        })
     }
 }
 
 unsafe extern "C" fn create<M: Module>(_: *const (), setup: *const (), out: *mut ()) -> Status {
     // SAFETY: the host passes a `Setup` for this module, and room for a pointer.
-    unsafe { answer_with(out, || Ok(Box::into_raw(Box::new(M::create(&*setup.cast())?)))) }
+    unsafe {
+        let setup = &*setup.cast::<Setup>();
+        let context = Context::new(setup.services);
+        answer_with(out, || Ok(Box::into_raw(Box::new(M::create(setup, &context)?))))
+    }
 }
 
 unsafe extern "C" fn start<M: Module>(
@@ -72,17 +97,21 @@ unsafe extern "C" fn stop<M: Module>(this: *const (), _: *const (), out: *mut ()
     }
 }
 
+unsafe extern "C" fn export<M: Module>(
+    this: *const (),
+    position: *const (),
+    out: *mut (),
+) -> Status {
+    // SAFETY: the host passes what `create` gave, a `usize`, and room for an offer.
+    unsafe { answer_with(out, || M::export(&*this.cast(), *position.cast())) }
+}
+
+unsafe extern "C" fn change<M: Module>(this: *const (), change: *const (), out: *mut ()) -> Status {
+    // SAFETY: the host passes what `create` gave, and a value for one of its parameters.
+    unsafe { answer_with(out, || M::change(&*this.cast(), &*change.cast())) }
+}
+
 unsafe extern "C" fn save<M: Module>(this: *const (), position: *const (), out: *mut ()) -> Status {
     // SAFETY: the host passes what `create` gave, a `usize`, and room for a buffer.
     unsafe { answer_with(out, || M::save(&*this.cast(), *position.cast()).map(Buffer::new)) }
-}
-
-unsafe extern "C" fn destroy<M: Module>(this: *const (), _: *const (), out: *mut ()) -> Status {
-    // SAFETY: the host passes what `create` gave, for the last time.
-    unsafe {
-        answer_with(out, || {
-            drop(Box::<M>::from_raw(this.cast_mut().cast()));
-            Ok(())
-        })
-    }
 }

@@ -1,13 +1,18 @@
 //! Writing modules, and calling them.
 
 mod abi;
-mod answer;
+mod call;
 mod context;
 mod error;
+mod export;
+mod fake;
+mod forward;
 mod handle;
+mod handles;
 mod import;
 mod lifecycle;
 mod param;
+mod providers;
 pub mod raw;
 mod state;
 
@@ -40,9 +45,14 @@ pub(crate) mod exports {
     /// }
     /// ```
     ///
-    /// Methods take `&self`. Their arguments are [`Abi`](trait@Abi) values, `&str`, `&T`, `&[T]`,
-    /// `&mut [T]` or an `Option` of those, and they return an `Abi` value or a [`Result`] of one.
-    /// `crate = path` names Muster where it has been renamed or re-exported.
+    /// Methods take `&self`, and may be `async`. Their arguments are [`Abi`](trait@Abi) values,
+    /// `&str`, `&T`, `&[T]`, `&mut [T]`, `&dyn Fn(..)`, `&mut dyn FnMut(..)` or an `Option` of
+    /// those. `#[opaque]` before an argument lets it be a borrow of any Rust type, between binaries
+    /// that link one build of the interface's crate. Methods return an `Abi` value, or a `Result`
+    /// whose error is [`Error`] or an `Abi` value.
+    ///
+    /// If a provider was built before a method was added, and the method has a default body, the
+    /// caller runs that. `crate = path` names Muster where it has been renamed or re-exported.
     pub use muster_module_macros::interface;
     /// Makes a struct a module, which a host creates, starts, reloads and stops.
     ///
@@ -80,26 +90,63 @@ pub(crate) mod exports {
     ///
     /// | Field | Begins as |
     /// |---|---|
-    /// | `#[import]` | An [`Import`] whose provider has started. |
-    /// | `#[param]`, `#[param(default = VALUE)]` | A [`Param`]. |
+    /// | `#[import]`, `#[import(from = "module")]` | An [`Import`] whose provider has started, an `Option` of one, or [`Providers`]. |
+    /// | `#[export]` | An empty [`Export`], which `start` fills. |
+    /// | `#[param]`, `#[param(...)]` | A [`Param`]. |
+    /// | `#[resource("path")]` | The `PathBuf` of a file or folder beside the binary. The host checks that it is there. |
     /// | `#[state]` | Its `Default`; after a reload, what it held before, carried by serde. |
     /// | any other | Its `Default`. |
+    ///
+    /// | In `#[param(...)]` | Meaning |
+    /// |---|---|
+    /// | `default = VALUE` | Its value until it is set. Without this it is zero, `false` or empty. |
+    /// | `range = 1..=8`, `1..`, `..=8` | The values that a number may take. |
+    /// | `on_change = path` | A `fn(&Self, T) -> muster::Result<()>` that gets each new value first, and may refuse it. |
+    /// | `access = public`, `dependents` or `private` | Who may read and set it while the module runs. The default is `public`. |
+    /// | `read = ...`, `write = ...` | The same, for one of the two. |
     pub use muster_module_macros::module;
+    /// Makes a trait the type of an [`Object`], which an interface's methods take and return.
+    ///
+    /// ```
+    /// #[muster::object]
+    /// pub trait Cursor {
+    ///     fn next(&mut self) -> Option<String>;
+    /// }
+    ///
+    /// #[muster::interface(name = "demo.table", version = "1.0.0")]
+    /// pub trait Table {
+    ///     fn rows(&self) -> muster::Object<dyn Cursor>;
+    /// }
+    /// ```
+    ///
+    /// Its methods are those of an [interface](macro@interface), and may also take `&mut self`.
+    pub use muster_module_macros::object;
 
     pub use super::abi::Abi;
     pub use super::context::Context;
-    pub use super::error::{Error, ErrorKind, Result};
+    pub use super::error::{Error, ErrorKind, Result, Untyped};
+    pub use super::export::{Export, Implements};
+    pub use super::handles::callback::{Callback, Signature};
+    pub use super::handles::object::{Object, ObjectType};
     pub use super::import::{Import, Interface};
     pub use super::param::{Param, ParamValue};
+    pub use super::providers::Providers;
     pub use super::raw;
 }
 
 /// What the macros expand to.
 pub(crate) mod private {
-    pub use super::abi::{Argument, Reply, Scratch};
-    pub use super::answer::answer;
-    pub use super::import::{Caller, Export, ImportField};
+    pub use super::abi::{Argument, Outcome, Reply, Scratch, Single};
+    pub use super::call::answer::answer;
+    pub use super::call::call;
+    pub use super::call::fallback::{as_declared, fall_back, fall_back_later, is_missing};
+    pub use super::call::future::{begin, enter_async};
+    pub use super::call::task::answer_later;
+    pub use super::export::{Table, offer};
+    pub use super::handles::Kind as HandleKind;
+    pub use super::handles::object::{Receiver, Tables};
+    pub use super::import::{Caller, ImportField};
     pub use super::lifecycle::{Module, code_of};
-    pub use super::param::{ParamField, param_bits};
+    pub use super::param::{ParamField, param_literal};
     pub use super::state::{ClearPoison, NoPoison, restore, save};
 }

@@ -1,9 +1,8 @@
-//! What a method may take and return.
+//! What a method may take.
 
 use muster_record::write::Type;
 
 use super::{Abi, Scratch};
-use crate::Result;
 
 /// An owned value, or a borrow that ends with the call.
 ///
@@ -17,7 +16,8 @@ use crate::Result;
     message = "`{Self}` cannot be an argument of an interface's method",
     label = "cannot cross between modules",
     note = "use a scalar, `String`, `Vec`, `Option`, a type with `#[derive(muster::Abi)]`, \
-            `&str`, `&T`, `&[T]` or `&mut [T]`"
+            `&str`, `&T`, `&[T]`, `&mut [T]` or `&mut dyn FnMut(..)`; \
+            mark a borrow of any other Rust type `#[opaque]`"
 )]
 pub unsafe trait Argument {
     /// What crosses.
@@ -28,6 +28,8 @@ pub unsafe trait Argument {
     type Lent<'call>;
     /// Its type in the schema.
     const TYPE: &'static Type;
+    /// Whether [`detach`](Self::detach) frees it from the caller, as an async method needs.
+    const CAN_DETACH: bool = true;
 
     /// The wire form, valid as long as the original borrow and `scratch`.
     fn send(self, scratch: &mut Scratch) -> Self::Wire;
@@ -39,37 +41,17 @@ pub unsafe trait Argument {
 
     /// Gives the argument to the method. It is called once.
     fn lend(held: &mut Self::Held) -> Self::Lent<'_>;
+
+    /// Copies what it borrows. A future that was leaked is dropped after that borrow has ended.
+    #[inline]
+    fn detach(_: &mut Self::Held) {}
 }
 
-/// What a method returns: an owned value, or a `muster::Result` of one.
-///
-/// # Safety
-///
-/// `Wire` has the layout that the format gives for `TYPE`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be returned from an interface's method",
-    label = "cannot cross between modules",
-    note = "return a scalar, `String`, `Vec`, `Option`, a type with `#[derive(muster::Abi)]`, \
-            or a `muster::Result` of one; a borrow cannot outlive the call"
-)]
-pub unsafe trait Reply {
-    /// What the caller gets if all goes well.
-    type Value;
-    /// What crosses.
-    type Wire: Copy;
-    /// Its type in the schema.
-    const TYPE: &'static Type;
-    /// Whether it can be an error.
-    const FALLIBLE: bool;
+/// An argument that the callee gets as it was sent.
+pub trait ByValue: Abi + for<'call> Argument<Lent<'call> = Self> {}
 
-    /// Gives the value away.
-    fn send(self) -> Result<Self::Wire>;
-
-    /// # Safety
-    ///
-    /// `wire` is a valid value of `TYPE`, and is not used again.
-    unsafe fn receive(wire: Self::Wire) -> Self::Value;
-}
+#[diagnostic::do_not_recommend]
+impl<T: Abi + for<'call> Argument<Lent<'call> = T>> ByValue for T {}
 
 /// Lets an `Abi` type be taken and returned. A blanket impl would overlap with those for
 /// references and results.
@@ -85,14 +67,14 @@ macro_rules! __by_value {
             const TYPE: &'static $crate::__private::write::Type = <Self as $crate::Abi>::TYPE;
 
             #[inline]
-            fn send(self, _: &mut $crate::__private::Scratch) -> <Self as $crate::Abi>::Wire {
-                $crate::Abi::into_wire(self)
+            fn send(self, scratch: &mut $crate::__private::Scratch) -> <Self as $crate::Abi>::Wire {
+                $crate::Abi::into_wire(self, scratch.route())
             }
 
             #[inline]
             unsafe fn hold(wire: <Self as $crate::Abi>::Wire) -> ::core::option::Option<Self> {
                 // SAFETY: the caller's contract is the same.
-                ::core::option::Option::Some(unsafe { $crate::Abi::from_wire(wire) })
+                ::core::option::Option::Some(unsafe { $crate::Abi::from_wire(wire, $crate::raw::Route::NONE) })
             }
 
             #[inline]
@@ -101,47 +83,8 @@ macro_rules! __by_value {
             }
         }
     };
-    (@reply [$($generics:tt)*] $ty:ty) => {
-        // SAFETY: the wire form and the type are those of `Abi`.
-        unsafe impl<$($generics)*> $crate::__private::Reply for $ty {
-            type Value = Self;
-            type Wire = <Self as $crate::Abi>::Wire;
-            const TYPE: &'static $crate::__private::write::Type = <Self as $crate::Abi>::TYPE;
-            const FALLIBLE: bool = false;
-
-            #[inline]
-            fn send(self) -> $crate::Result<<Self as $crate::Abi>::Wire> {
-                ::core::result::Result::Ok($crate::Abi::into_wire(self))
-            }
-
-            #[inline]
-            unsafe fn receive(wire: <Self as $crate::Abi>::Wire) -> Self {
-                // SAFETY: the caller's contract is the same.
-                unsafe { $crate::Abi::from_wire(wire) }
-            }
-        }
-    };
     ([$($generics:tt)*] $ty:ty) => {
         $crate::__by_value!(@argument [$($generics)*] $ty);
-        $crate::__by_value!(@reply [$($generics)*] $ty);
+        impl<$($generics)*> $crate::__private::Single for $ty {}
     };
-}
-
-// SAFETY: the wire form and the type are those of `T`; an error goes by the status.
-unsafe impl<T: Abi> Reply for Result<T> {
-    type Value = T;
-    type Wire = T::Wire;
-    const TYPE: &'static Type = T::TYPE;
-    const FALLIBLE: bool = true;
-
-    #[inline]
-    fn send(self) -> Result<T::Wire> {
-        self.map(T::into_wire)
-    }
-
-    #[inline]
-    unsafe fn receive(wire: T::Wire) -> T {
-        // SAFETY: the caller's contract is the same.
-        unsafe { T::from_wire(wire) }
-    }
 }

@@ -7,99 +7,162 @@ use muster_record::{Scalar, Wrapper};
 
 use super::containers::{Either, take_each};
 use super::{Abi, Argument, Scratch};
-use crate::raw::Span;
+use crate::raw::{Buffer, Route, Span};
 
-/// The caller's own values if they are plain, and otherwise a copy.
-pub struct Borrowed<T> {
-    theirs: *mut [T],
-    copied: Vec<T>,
-}
+/// What a shared reference in an argument can point to.
+///
+/// # Safety
+///
+/// `Wire` has the layout that the format gives for `TYPE`, which is that of the reference.
+pub unsafe trait Pointee: 'static {
+    /// What it is an array of.
+    type Element: Abi;
+    /// What crosses.
+    type Wire: Copy;
+    /// The reference's type in the schema.
+    const TYPE: &'static Type;
 
-impl<T: Abi> Borrowed<T> {
+    /// The wire form, valid as long as both borrows.
+    fn send(&self, scratch: &mut Scratch) -> Self::Wire;
+
+    /// The views of its elements.
+    fn span(wire: Self::Wire) -> Span;
+
     /// # Safety
     ///
-    /// `span` holds valid views of `T` for as long as the result lives.
-    #[inline]
-    unsafe fn new(span: Span) -> Self {
-        let data =
-            if span.len == 0 { core::ptr::dangling_mut() } else { span.data.cast_mut().cast() };
-        Self {
-            theirs: core::ptr::slice_from_raw_parts_mut(data, span.len),
-            // SAFETY: a view owns nothing, so taking it only copies.
-            copied: if T::PLAIN { Vec::new() } else { unsafe { take_each(span) } },
-        }
-    }
-
-    #[inline]
-    fn get(&self) -> &[T] {
-        // SAFETY: a plain view is the value itself, and `new` requires that it outlives `self`.
-        if T::PLAIN { unsafe { &*self.theirs } } else { &self.copied }
-    }
+    /// They are the elements of a valid value.
+    unsafe fn from_elements(elements: &[Self::Element]) -> &Self;
 }
 
 // SAFETY: a reference is a pointer to a view.
-unsafe impl<T: Abi> Argument for &T {
+unsafe impl<T: Abi> Pointee for T {
+    type Element = T;
     type Wire = *const ();
-    type Held = Borrowed<T>;
-    type Lent<'call> = &'call T;
-    const TYPE: &'static Type = &Type::Wrapped(Wrapper::Ref, T::TYPE);
+    const TYPE: &'static Type = &Type::Wrapped(Wrapper::Ref, <T as Abi>::TYPE);
 
     #[inline]
-    fn send(self, scratch: &mut Scratch) -> *const () {
+    fn send(&self, scratch: &mut Scratch) -> *const () {
         scratch.view(core::slice::from_ref(self)).data
     }
 
     #[inline]
-    unsafe fn hold(data: *const ()) -> Borrowed<T> {
-        // SAFETY: a valid reference points to one view.
-        unsafe { Borrowed::new(Span { data, len: 1 }) }
+    fn span(data: *const ()) -> Span {
+        Span { data, len: 1 }
     }
 
     #[inline]
-    fn lend(held: &mut Borrowed<T>) -> &T {
-        &held.get()[0]
+    unsafe fn from_elements(elements: &[T]) -> &T {
+        &elements[0]
     }
 }
 
 // SAFETY: a slice is a span of views.
-unsafe impl<T: Abi> Argument for &[T] {
+unsafe impl<T: Abi> Pointee for [T] {
+    type Element = T;
     type Wire = Span;
-    type Held = Borrowed<T>;
-    type Lent<'call> = &'call [T];
-    const TYPE: &'static Type = &Type::Wrapped(Wrapper::Slice, T::TYPE);
+    const TYPE: &'static Type = &Type::Wrapped(Wrapper::Slice, <T as Abi>::TYPE);
 
     #[inline]
-    fn send(self, scratch: &mut Scratch) -> Span {
+    fn send(&self, scratch: &mut Scratch) -> Span {
         scratch.view(self)
     }
 
     #[inline]
-    unsafe fn hold(wire: Span) -> Borrowed<T> {
-        // SAFETY: a valid slice holds views.
-        unsafe { Borrowed::new(wire) }
+    fn span(wire: Span) -> Span {
+        wire
     }
 
     #[inline]
-    fn lend(held: &mut Borrowed<T>) -> &[T] {
-        held.get()
+    unsafe fn from_elements(elements: &[T]) -> &[T] {
+        elements
     }
 }
 
-/// Keeps safe code from making a `Held` of its own, or using one for another kind of argument.
-pub struct Private<T>(T);
+// SAFETY: text is a span of UTF-8.
+unsafe impl Pointee for str {
+    type Element = u8;
+    type Wire = Span;
+    const TYPE: &'static Type = &Type::Scalar(Scalar::Str);
+
+    #[inline]
+    fn send(&self, _: &mut Scratch) -> Span {
+        Span::new(self.as_bytes())
+    }
+
+    #[inline]
+    fn span(wire: Span) -> Span {
+        wire
+    }
+
+    #[inline]
+    unsafe fn from_elements(elements: &[u8]) -> &str {
+        // SAFETY: valid text is UTF-8.
+        unsafe { str::from_utf8_unchecked(elements) }
+    }
+}
+
+/// The caller's own elements if they are plain, and otherwise a copy. Safe code cannot make one.
+pub struct Borrowed<P: Pointee + ?Sized> {
+    theirs: *const [P::Element],
+    copied: Option<Vec<P::Element>>,
+}
+
+// SAFETY: the wire form and the type are those of `Pointee`.
+#[diagnostic::do_not_recommend]
+unsafe impl<P: Pointee + ?Sized> Argument for &P {
+    type Wire = P::Wire;
+    type Held = Borrowed<P>;
+    type Lent<'call> = &'call P;
+    const TYPE: &'static Type = P::TYPE;
+
+    #[inline]
+    fn send(self, scratch: &mut Scratch) -> P::Wire {
+        P::send(self, scratch)
+    }
+
+    #[inline]
+    unsafe fn hold(wire: P::Wire) -> Borrowed<P> {
+        let span = P::span(wire);
+        // SAFETY: the span holds views. A view owns nothing, so taking it only copies.
+        let copied = (!P::Element::PLAIN).then(|| unsafe { take_each(span, Route::NONE) });
+        Borrowed { theirs: elements(span), copied }
+    }
+
+    #[inline]
+    fn lend(held: &mut Borrowed<P>) -> &P {
+        // SAFETY: a plain view is the value itself, and `hold` requires that it outlives `held`.
+        unsafe { P::from_elements(held.copied.as_deref().unwrap_or_else(|| &*held.theirs)) }
+    }
+
+    fn detach(held: &mut Borrowed<P>) {
+        let span = Span { data: held.theirs.cast(), len: held.theirs.len() };
+        // SAFETY: what has not been copied is plain, and is still lent.
+        held.copied.get_or_insert_with(|| unsafe { Buffer::lent(span).into_vec() });
+    }
+}
+
+#[inline]
+fn elements<T>(Span { data, len }: Span) -> *mut [T] {
+    let data = if len == 0 { core::ptr::dangling_mut() } else { data.cast_mut().cast() };
+    core::ptr::slice_from_raw_parts_mut(data, len)
+}
+
+/// The caller's own elements. Safe code cannot make one.
+pub struct BorrowedMut<T>(*mut [T]);
 
 // SAFETY: a mutable slice is a span of plain values, which `TYPE` insists on.
 unsafe impl<T: Abi> Argument for &mut [T] {
     type Wire = Span;
-    type Held = Private<Borrowed<T>>;
+    type Held = BorrowedMut<T>;
     type Lent<'call> = &'call mut [T];
+    const CAN_DETACH: bool = false;
     const TYPE: &'static Type = {
         assert!(
             T::PLAIN,
             "`&mut [T]` needs plain data: scalars, arrays, and `#[repr(C)]` structs of those; \
              take a `Vec<T>` and return it"
         );
-        &Type::Wrapped(Wrapper::SliceMut, T::TYPE)
+        &Type::Wrapped(Wrapper::SliceMut, <T as Abi>::TYPE)
     };
 
     #[inline]
@@ -109,38 +172,13 @@ unsafe impl<T: Abi> Argument for &mut [T] {
 
     #[inline]
     unsafe fn hold(wire: Span) -> Self::Held {
-        // SAFETY: plain values are their own views.
-        Private(unsafe { Borrowed::new(wire) })
+        BorrowedMut(elements(wire))
     }
 
     #[inline]
     fn lend(held: &mut Self::Held) -> &mut [T] {
         // SAFETY: `hold` requires a valid mutable slice, which nothing else may use.
-        unsafe { &mut *held.0.theirs }
-    }
-}
-
-// SAFETY: text is a span of UTF-8.
-unsafe impl Argument for &str {
-    type Wire = Span;
-    type Held = Private<Span>;
-    type Lent<'call> = &'call str;
-    const TYPE: &'static Type = &Type::Scalar(Scalar::Str);
-
-    #[inline]
-    fn send(self, _: &mut Scratch) -> Span {
-        Span::new(self.as_bytes())
-    }
-
-    #[inline]
-    unsafe fn hold(wire: Span) -> Private<Span> {
-        Private(wire)
-    }
-
-    #[inline]
-    fn lend(held: &mut Private<Span>) -> &str {
-        // SAFETY: `hold` requires valid text that outlives `held`.
-        unsafe { held.0.as_str() }
+        unsafe { &mut *held.0 }
     }
 }
 
@@ -150,6 +188,7 @@ unsafe impl<A: Argument> Argument for Option<A> {
     type Held = Option<A::Held>;
     type Lent<'call> = Option<A::Lent<'call>>;
     const TYPE: &'static Type = &Type::Wrapped(Wrapper::Option, A::TYPE);
+    const CAN_DETACH: bool = A::CAN_DETACH;
 
     #[inline]
     fn send(self, scratch: &mut Scratch) -> Self::Wire {
@@ -165,5 +204,9 @@ unsafe impl<A: Argument> Argument for Option<A> {
     #[inline]
     fn lend(held: &mut Self::Held) -> Self::Lent<'_> {
         held.as_mut().map(A::lend)
+    }
+
+    fn detach(held: &mut Self::Held) {
+        held.iter_mut().for_each(A::detach);
     }
 }

@@ -7,8 +7,8 @@ use std::vec::Vec;
 use muster_record::write::Type;
 use muster_record::{Scalar, Wrapper};
 
-use super::{Abi, Scratch};
-use crate::raw::{Buffer, Span};
+use super::{Abi, Scratch, Single};
+use crate::raw::{Buffer, Route, Span};
 
 // SAFETY: a string is a buffer of UTF-8.
 unsafe impl Abi for String {
@@ -16,7 +16,7 @@ unsafe impl Abi for String {
     const TYPE: &'static Type = &Type::Scalar(Scalar::String);
 
     #[inline]
-    fn into_wire(self) -> Buffer {
+    fn into_wire(self, _: Route) -> Buffer {
         Buffer::new(self.into_bytes())
     }
 
@@ -26,7 +26,7 @@ unsafe impl Abi for String {
     }
 
     #[inline]
-    unsafe fn from_wire(wire: Buffer) -> Self {
+    unsafe fn from_wire(wire: Buffer, _: Route) -> Self {
         // SAFETY: a valid string holds UTF-8.
         unsafe { wire.into_string() }
     }
@@ -37,11 +37,11 @@ unsafe impl<T: Abi> Abi for Vec<T> {
     type Wire = Buffer;
     const TYPE: &'static Type = &Type::Wrapped(Wrapper::Vec, T::TYPE);
 
-    fn into_wire(self) -> Buffer {
+    fn into_wire(self, route: Route) -> Buffer {
         if T::PLAIN {
             Buffer::new(self)
         } else {
-            Buffer::new(self.into_iter().map(T::into_wire).collect())
+            Buffer::new(self.into_iter().map(|value| value.into_wire(route)).collect())
         }
     }
 
@@ -49,13 +49,13 @@ unsafe impl<T: Abi> Abi for Vec<T> {
         Buffer::lent(scratch.view(self))
     }
 
-    unsafe fn from_wire(wire: Buffer) -> Self {
+    unsafe fn from_wire(wire: Buffer, route: Route) -> Self {
         // SAFETY: the elements are valid wire forms. Each is taken once, and then the array freed.
         unsafe {
             if T::PLAIN {
                 return wire.into_vec();
             }
-            let values = take_each(wire.span);
+            let values = take_each(wire.span, route);
             wire.free(align_of::<T::Wire>());
             values
         }
@@ -65,9 +65,9 @@ unsafe impl<T: Abi> Abi for Vec<T> {
 /// # Safety
 ///
 /// `span` holds valid wire forms of `T`, which are not used again.
-pub(super) unsafe fn take_each<T: Abi>(span: Span) -> Vec<T> {
+pub(super) unsafe fn take_each<T: Abi>(span: Span, route: Route) -> Vec<T> {
     // SAFETY: the caller vouches for the elements.
-    unsafe { span.as_slice().iter().map(|&wire| T::from_wire(wire)).collect() }
+    unsafe { span.as_slice().iter().map(|&wire| T::from_wire(wire, route)).collect() }
 }
 
 // SAFETY: a box is a buffer of one element.
@@ -75,18 +75,18 @@ unsafe impl<T: Abi> Abi for Box<T> {
     type Wire = Buffer;
     const TYPE: &'static Type = &Type::Wrapped(Wrapper::Box, T::TYPE);
 
-    fn into_wire(self) -> Buffer {
-        Buffer::new(std::vec![(*self).into_wire()])
+    fn into_wire(self, route: Route) -> Buffer {
+        Buffer::new(std::vec![(*self).into_wire(route)])
     }
 
     fn view(&self, scratch: &mut Scratch) -> Buffer {
         Buffer::lent(scratch.view(core::slice::from_ref(&**self)))
     }
 
-    unsafe fn from_wire(wire: Buffer) -> Self {
+    unsafe fn from_wire(wire: Buffer, route: Route) -> Self {
         // SAFETY: a valid box has one element. It is taken once, and then the array freed.
         unsafe {
-            let value = T::from_wire(*wire.span.data.cast());
+            let value = T::from_wire(*wire.span.data.cast(), route);
             wire.free(align_of::<T::Wire>());
             Box::new(value)
         }
@@ -99,17 +99,17 @@ unsafe impl<T: Abi, const N: usize> Abi for [T; N] {
     const TYPE: &'static Type = &Type::array(N, T::TYPE);
     const PLAIN: bool = T::PLAIN;
 
-    fn into_wire(self) -> Self::Wire {
-        self.map(T::into_wire)
+    fn into_wire(self, route: Route) -> Self::Wire {
+        self.map(|value| value.into_wire(route))
     }
 
     fn view(&self, scratch: &mut Scratch) -> Self::Wire {
         self.each_ref().map(|value| value.view(scratch))
     }
 
-    unsafe fn from_wire(wire: Self::Wire) -> Self {
+    unsafe fn from_wire(wire: Self::Wire, route: Route) -> Self {
         // SAFETY: each element is valid, and is taken once.
-        wire.map(|element| unsafe { T::from_wire(element) })
+        wire.map(|element| unsafe { T::from_wire(element, route) })
     }
 }
 
@@ -141,17 +141,17 @@ unsafe impl<T: Abi> Abi for Option<T> {
     type Wire = Either<(), T::Wire>;
     const TYPE: &'static Type = &Type::Wrapped(Wrapper::Option, T::TYPE);
 
-    fn into_wire(self) -> Self::Wire {
-        Either::from_option(self.map(T::into_wire))
+    fn into_wire(self, route: Route) -> Self::Wire {
+        Either::from_option(self.map(|value| value.into_wire(route)))
     }
 
     fn view(&self, scratch: &mut Scratch) -> Self::Wire {
         Either::from_option(self.as_ref().map(|value| value.view(scratch)))
     }
 
-    unsafe fn from_wire(wire: Self::Wire) -> Self {
+    unsafe fn from_wire(wire: Self::Wire, route: Route) -> Self {
         // SAFETY: the field of a valid option is valid.
-        wire.into_option().map(|wire| unsafe { T::from_wire(wire) })
+        wire.into_option().map(|wire| unsafe { T::from_wire(wire, route) })
     }
 }
 
@@ -160,10 +160,10 @@ unsafe impl<T: Abi, E: Abi> Abi for Result<T, E> {
     type Wire = Either<T::Wire, E::Wire>;
     const TYPE: &'static Type = &Type::Result(T::TYPE, E::TYPE);
 
-    fn into_wire(self) -> Self::Wire {
+    fn into_wire(self, route: Route) -> Self::Wire {
         match self {
-            Ok(value) => Either::First(value.into_wire()),
-            Err(error) => Either::Second(error.into_wire()),
+            Ok(value) => Either::First(value.into_wire(route)),
+            Err(error) => Either::Second(error.into_wire(route)),
         }
     }
 
@@ -174,12 +174,12 @@ unsafe impl<T: Abi, E: Abi> Abi for Result<T, E> {
         }
     }
 
-    unsafe fn from_wire(wire: Self::Wire) -> Self {
+    unsafe fn from_wire(wire: Self::Wire, route: Route) -> Self {
         // SAFETY: the field of a valid result is valid.
         unsafe {
             match wire {
-                Either::First(value) => Ok(T::from_wire(value)),
-                Either::Second(error) => Err(E::from_wire(error)),
+                Either::First(value) => Ok(T::from_wire(value, route)),
+                Either::Second(error) => Err(E::from_wire(error, route)),
             }
         }
     }
@@ -190,4 +190,4 @@ crate::__by_value!([T: Abi] Vec<T>);
 crate::__by_value!([T: Abi] Box<T>);
 crate::__by_value!([T: Abi, const N: usize] [T; N]);
 crate::__by_value!(@argument [T: Abi, E: Abi] Result<T, E>);
-crate::__by_value!(@reply [T: Abi] Option<T>);
+impl<T: Abi> Single for Option<T> {}

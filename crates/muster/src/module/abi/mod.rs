@@ -3,20 +3,24 @@
 mod argument;
 mod borrows;
 mod containers;
+mod reply;
 mod scalars;
+mod tuples;
 
 use std::vec::Vec;
 
-pub use argument::{Argument, Reply};
+pub use argument::{Argument, ByValue};
+pub use borrows::Pointee;
 use muster_record::write::Type;
+pub use reply::{Outcome, Reply, Single};
 
-use super::raw::{Buffer, Span};
+use super::raw::{Buffer, Route, Span};
 
 /// An owned value that can cross between modules, whatever compiler and allocator each has.
 ///
-/// Muster implements it for `bool`, `char`, integers of up to 64 bits, floats, `()`, `String`, and
-/// `Vec`, `Box`, `Option`, `Result` and arrays of such values. [Derive](macro@crate::Abi) it for
-/// your own structs and enums.
+/// Muster implements it for `bool`, `char`, integers of up to 64 bits, floats, `()`, `String`,
+/// [`Object`](crate::Object), [`Callback`](crate::Callback), and `Vec`, `Box`, `Option`, `Result`,
+/// arrays and tuples of such values. [Derive](macro@crate::Abi) it for your own structs and enums.
 ///
 /// # Safety
 ///
@@ -24,8 +28,9 @@ use super::raw::{Buffer, Span};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot cross between modules",
     label = "not an owned `Abi` value",
-    note = "use a scalar, `String`, a `Vec`, `Box`, `Option`, `Result` or array of those, \
-            or a type with `#[derive(muster::Abi)]`"
+    note = "use a scalar, `String`, a `Vec`, `Box`, `Option`, `Result`, array or tuple of those, \
+            or a type with `#[derive(muster::Abi)]`; for a map, a `Vec` of pairs; for behaviour, \
+            `muster::Object<dyn Trait>` or `muster::Callback<dyn Fn(..)>`"
 )]
 pub unsafe trait Abi: Sized + Send + Sync + 'static {
     /// Has the C layout that `docs/format.md` gives for `TYPE`.
@@ -39,9 +44,9 @@ pub unsafe trait Abi: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const PLAIN: bool = false;
 
-    /// Gives the value away.
+    /// Gives the value away. A caller passes the route that it takes, and a callee passes none.
     #[doc(hidden)]
-    fn into_wire(self) -> Self::Wire;
+    fn into_wire(self, route: Route) -> Self::Wire;
 
     /// A wire form that owns nothing, and is valid as long as both borrows.
     #[doc(hidden)]
@@ -53,12 +58,14 @@ pub unsafe trait Abi: Sized + Send + Sync + 'static {
     ///
     /// `wire` is a valid value of `TYPE`, and is not used again.
     #[doc(hidden)]
-    unsafe fn from_wire(wire: Self::Wire) -> Self;
+    unsafe fn from_wire(wire: Self::Wire, route: Route) -> Self;
 }
 
 /// Holds the arrays that views need, until the call ends.
-#[derive(Default)]
-pub struct Scratch(Vec<Kept>);
+pub struct Scratch {
+    kept: Vec<Kept>,
+    route: Route,
+}
 
 struct Kept {
     buffer: Buffer,
@@ -73,6 +80,17 @@ impl Drop for Kept {
 }
 
 impl Scratch {
+    #[inline(always)]
+    pub(super) fn new(route: Route) -> Self {
+        Self { kept: Vec::new(), route }
+    }
+
+    /// From the caller to the callee.
+    #[inline(always)]
+    pub fn route(&self) -> Route {
+        self.route
+    }
+
     /// The wire forms of `values`, with no copy if they are plain.
     #[inline]
     fn view<T: Abi>(&mut self, values: &[T]) -> Span {
@@ -80,7 +98,7 @@ impl Scratch {
             return Span::new(values);
         }
         let buffer = Buffer::new(values.iter().map(|value| value.view(self)).collect());
-        self.0.push(Kept { buffer, align: align_of::<T::Wire>() });
+        self.kept.push(Kept { buffer, align: align_of::<T::Wire>() });
         buffer.span
     }
 }

@@ -4,6 +4,7 @@ use muster_record::Scalar;
 use muster_record::write::Type;
 
 use super::{Abi, Scratch};
+use crate::raw::Route;
 
 macro_rules! scalars {
     ($($ty:ty: $scalar:ident),* $(,)?) => {$(
@@ -14,7 +15,7 @@ macro_rules! scalars {
             const PLAIN: bool = true;
 
             #[inline]
-            fn into_wire(self) -> Self {
+            fn into_wire(self, _: Route) -> Self {
                 self
             }
 
@@ -24,7 +25,7 @@ macro_rules! scalars {
             }
 
             #[inline]
-            unsafe fn from_wire(wire: Self) -> Self {
+            unsafe fn from_wire(wire: Self, _: Route) -> Self {
                 wire
             }
         }

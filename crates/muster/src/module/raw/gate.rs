@@ -2,14 +2,16 @@
 //!
 //! Each thread has a cell for each module. A caller marks its cell and then looks at the gate; the
 //! host closes the gate and then looks at every thread's cell. Each puts a fence between its two
-//! steps, so at least one sees the other, and no call goes unnoticed.
+//! steps, so at least one sees the other, and no call goes unnoticed. Where the system lets the host
+//! put a fence in every thread at once, the caller needs only one for the compiler.
 
 use core::cell::Cell;
 use core::ptr;
-use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize, Ordering, fence};
+use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize, Ordering};
+use core::sync::atomic::{compiler_fence, fence};
 use std::string::String;
 
-use super::{Link, Status, outcome};
+use super::{Status, Wake, outcome};
 
 /// How many pages a [`Slot`] has.
 pub const PAGES: usize = 256;
@@ -50,15 +52,29 @@ pub struct Gate {
     pub page: u8,
     /// Which cell of that page.
     pub cell: u16,
+    /// Whether callers make the fence themselves.
+    pub needs_fence: bool,
     /// Tells apart the slots of different copies of the host in one process. Never null.
     pub registry: *const (),
     /// Enters the slow way: fills `cache`, waits for the gate, and writes a [`Mark`] to `out`.
     pub enter: unsafe extern "C" fn(
-        link: *const Link,
-        value: u32,
+        gate: *const Gate,
+        visit: *const Visit,
         cache: *mut ThreadCache,
         out: *mut (),
     ) -> Status,
+}
+
+/// Who wants to enter a gate.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Visit {
+    /// What to mark the cell with: the position of the method plus one.
+    pub value: u32,
+    /// The ticket of the link, or zero.
+    pub ticket: u64,
+    /// For an async call, which gets [`Status::PENDING`] where others would wait. Otherwise null.
+    pub wake: *const Wake,
 }
 
 /// A marked cell, and what to put back in it.
@@ -79,12 +95,21 @@ std::thread_local! {
 }
 
 impl Mark {
-    /// Marks one of the current thread's cells with a value that is not zero.
+    /// Stands in where there is no gate to pass.
+    pub(crate) const NONE: Self = {
+        static UNREAD: AtomicU32 = AtomicU32::new(0);
+        Self { cell: &UNREAD, previous: 0 }
+    };
+
+    /// Marks the current thread's cell for `gate` with a value that is not zero.
     #[inline(always)]
-    pub fn set(cell: &'static AtomicU32, value: u32) -> Self {
+    pub fn set(gate: &Gate, cell: &'static AtomicU32, value: u32) -> Self {
         let previous = cell.load(Ordering::Relaxed);
         cell.store(value, Ordering::Relaxed);
-        fence(Ordering::SeqCst);
+        if gate.needs_fence {
+            fence(Ordering::SeqCst);
+        }
+        compiler_fence(Ordering::SeqCst);
         Self { cell, previous }
     }
 
@@ -107,7 +132,7 @@ impl Gate {
     ///
     /// A host made this gate.
     #[inline(always)]
-    pub(super) unsafe fn try_enter(&self, value: u32) -> Option<Mark> {
+    unsafe fn try_enter(&self, value: u32) -> Option<Mark> {
         let cache = CACHE.get();
         if cache.registry != self.registry {
             return None;
@@ -119,7 +144,7 @@ impl Gate {
         }
         // SAFETY: a page is null or valid, and never freed.
         let page = unsafe { slot.pages[usize::from(self.page)].load(Ordering::Relaxed).as_ref() }?;
-        let mark = Mark::set(&page.0[usize::from(self.cell) % CELLS_PER_PAGE], value);
+        let mark = Mark::set(self, &page.0[usize::from(self.cell) % CELLS_PER_PAGE], value);
         if mark.passes(self) {
             return Some(mark);
         }
@@ -127,15 +152,38 @@ impl Gate {
         None
     }
 
+    /// Marks the current thread as inside, once the gate lets it in.
+    ///
+    /// # Errors
+    ///
+    /// What `refused` makes of the status and the reason.
+    ///
     /// # Safety
     ///
-    /// A host made `link`, and this is its gate.
-    pub(super) unsafe fn enter_slowly(
-        &self,
-        link: *const Link,
-        value: u32,
-    ) -> Result<Mark, (Status, String)> {
+    /// `gate` is a live one of a host. Marks are cleared in the reverse of their order.
+    #[inline(always)]
+    pub unsafe fn visit<E>(
+        gate: *const Self,
+        visit: Visit,
+        refused: impl FnOnce((Status, String)) -> E,
+    ) -> Result<Mark, E> {
+        // SAFETY: the caller vouches for the gate.
+        unsafe {
+            match (*gate).try_enter(visit.value) {
+                Some(mark) => Ok(mark),
+                None => {
+                    core::hint::cold_path();
+                    Self::enter_slowly(gate, &{ visit }).map_err(refused)
+                }
+            }
+        }
+    }
+
+    #[cold]
+    unsafe fn enter_slowly(gate: *const Self, visit: &Visit) -> Result<Mark, (Status, String)> {
         // SAFETY: the host's function writes a mark or a message.
-        CACHE.with(|cache| unsafe { outcome(|out| (self.enter)(link, value, cache.as_ptr(), out)) })
+        CACHE.with(|cache| unsafe {
+            outcome(|out| ((*gate).enter)(gate, visit, cache.as_ptr(), out))
+        })
     }
 }

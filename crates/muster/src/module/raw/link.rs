@@ -1,10 +1,9 @@
 //! One importer's connection to one provider.
 
 use core::sync::atomic::{AtomicPtr, Ordering};
-use std::string::String;
 
-use super::{Function, Gate, Mark, Shared, Span, Status};
-use crate::{Error, ErrorKind};
+use super::{Callee, Function, Gate, Pass, Route, Shared, Span, Visit, Wake};
+use crate::Result;
 
 /// A function, and the instance to call it on.
 #[derive(Clone, Copy)]
@@ -29,87 +28,30 @@ pub struct Link {
     pub provider: Span,
     /// For the host's own use.
     pub ticket: u64,
+    /// From the importer to the provider.
+    pub route: Route,
 }
 
-/// Keeps a provider running, and in its present version, until it is dropped.
-pub struct Pass {
-    mark: Mark,
-    /// The function that the pass is for.
-    pub function: Function,
-    /// Its first argument.
-    pub instance: *const (),
-}
+// SAFETY: its raw pointers are to what any thread may use.
+unsafe impl Sync for Link {}
 
-impl Drop for Pass {
+// SAFETY: inside the gate the table has the provider's methods, at the importer's positions.
+unsafe impl Callee for Link {
     #[inline(always)]
-    fn drop(&mut self) {
-        self.mark.clear();
-    }
-}
-
-impl Link {
-    /// Enters the provider to call the importer's method at `position`, whose name is `method`.
-    ///
-    /// # Errors
-    ///
-    /// If the provider is not running, or has no such method.
-    ///
-    /// # Safety
-    ///
-    /// A host made this link, for an interface that has that position. Passes are dropped in the
-    /// reverse of the order in which they were made.
-    #[inline(always)]
-    pub unsafe fn enter(&self, position: u32, method: &str) -> Result<Pass, Error> {
-        // SAFETY: a link keeps its gate alive. Inside the gate the host leaves the table alone,
-        // and the table has an entry for each of the importer's methods.
+    unsafe fn enter_or_wait(
+        &self,
+        position: u32,
+        label: &str,
+        wake: *const Wake,
+    ) -> Result<Pass<'_>> {
+        let visit = Visit { value: position + 1, ticket: self.ticket, wake };
+        // SAFETY: a link keeps its gate and its route alive. Inside the gate the host leaves the
+        // table alone, and the table has an entry for each of the importer's methods.
         unsafe {
-            let mark = match (*self.gate).try_enter(position + 1) {
-                Some(mark) => mark,
-                None => self.enter_slowly(position + 1, method)?,
-            };
-            match *self.table.load(Ordering::Acquire).add(position as usize) {
-                Method { function: Some(function), instance } => {
-                    Ok(Pass { mark, function, instance })
-                }
-                Method { function: None, .. } => {
-                    mark.clear();
-                    Err(self.missing(method))
-                }
-            }
+            let mark = Gate::visit(self.gate, visit, |fault| self.route.error(fault, label))?;
+            let Method { function, instance } =
+                *self.table.load(Ordering::Acquire).add(position as usize);
+            Pass::new(mark, function, instance, &self.route, label)
         }
-    }
-
-    #[cold]
-    unsafe fn enter_slowly(&self, value: u32, method: &str) -> Result<Mark, Error> {
-        // SAFETY: the caller vouches for the link, and so for its gate.
-        unsafe { (*self.gate).enter_slowly(self, value).map_err(|fault| self.error(fault, method)) }
-    }
-
-    #[cold]
-    unsafe fn missing(&self, method: &str) -> Error {
-        let reason = "its version of the interface has no such method; load a version that has";
-        // SAFETY: a link keeps its provider's name alive.
-        Error::from_call(
-            ErrorKind::Missing,
-            reason.into(),
-            unsafe { self.provider.as_str() },
-            method,
-        )
-    }
-
-    /// The error for a call through this link that did not end well.
-    ///
-    /// # Safety
-    ///
-    /// A host made this link.
-    #[cold]
-    pub unsafe fn error(&self, (status, message): (Status, String), method: &str) -> Error {
-        let kind = match status {
-            Status::PANICKED => ErrorKind::Panicked,
-            Status::GONE => ErrorKind::Gone,
-            _ => ErrorKind::Failed,
-        };
-        // SAFETY: a link keeps its provider's name alive.
-        Error::from_call(kind, message, unsafe { self.provider.as_str() }, method)
     }
 }

@@ -3,20 +3,31 @@
 //! It is for code that hosts modules. Authors of modules and applications do not need it.
 
 mod buffer;
+mod code;
 mod gate;
 mod link;
+mod owner;
+mod runtime;
 
 use core::mem::MaybeUninit;
-use core::sync::atomic::AtomicU64;
 use std::string::String;
 
 pub use buffer::{Buffer, Span};
-pub use gate::{CELLS_PER_PAGE, Gate, Mark, PAGES, Page, Slot, ThreadCache};
-pub use link::{Link, Method, Pass};
+pub use code::{Change, Code, Offer, ParamCell, Request, Services, Setup};
+pub use gate::{CELLS_PER_PAGE, Gate, Mark, PAGES, Page, Slot, ThreadCache, Visit};
+pub use link::{Link, Method};
 use muster_record::Record;
+pub use owner::{Class, Loan, ObjectCell, Owner, Route, Task, Wake};
+pub use runtime::{Event, Runtime, attach, uses_system_allocator};
 
-pub use super::answer::refuse;
+pub use super::call::answer::refuse;
+pub use super::call::{Callee, Pass};
+pub use super::export::ExportField;
+pub use super::handle::{Handle, counted};
+pub use super::handles::HandleWire;
+pub use super::handles::callback::LentClosure;
 pub use super::import::import_from;
+pub use crate::collection::joined::Joinable;
 
 /// How a call ended. With any but [`Status::OK`], the call's `out` holds a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +43,12 @@ impl Status {
     pub const PANICKED: Self = Self(2);
     /// The callee is not running.
     pub const GONE: Self = Self(3);
+    /// The callee has no such method.
+    pub const MISSING: Self = Self(4);
+    /// The owner of the handle has stopped.
+    pub const STALE: Self = Self(5);
+    /// There is no outcome yet, and the caller's [`Wake`] will be called. The message is empty.
+    pub const PENDING: Self = Self(6);
 }
 
 /// The one shape of every call.
@@ -75,60 +92,6 @@ pub struct Shared {
     /// Gives one up. Any thread may call it.
     pub release: unsafe extern "C" fn(object: *const ()),
 }
-
-/// Holds a parameter's value.
-#[repr(C)]
-pub struct ParamCell {
-    /// Counts references.
-    pub shared: Shared,
-    /// The value widened to `u64`, `i64` or `f64`, as bits. Only the host writes it.
-    pub bits: AtomicU64,
-}
-
-/// What the host does for one module. Any thread may use it.
-#[repr(C)]
-pub struct Services {
-    /// Counts references.
-    pub shared: Shared,
-    /// The module's name.
-    pub name: Span,
-    /// Logs UTF-8 text at a level from 1 (error) to 5 (trace).
-    pub log: unsafe extern "C" fn(services: *const Services, level: u32, text: Span),
-    /// Asks the application to exit with this status.
-    pub exit: unsafe extern "C" fn(services: *const Services, status: u8),
-}
-
-/// What a module is created from. Each array follows the order of the module's record, and is
-/// lent for the call: the module retains what it keeps.
-#[repr(C)]
-pub struct Setup {
-    /// A link for each import.
-    pub imports: *const *const Link,
-    /// A cell for each parameter.
-    pub params: *const *const ParamCell,
-    /// The saved CBOR of each state field; empty if there is none.
-    pub state: *const Span,
-}
-
-/// What a module record refers to. No call is running during any of its five functions.
-#[repr(C)]
-pub struct Code {
-    /// Takes no instance and a [`Setup`], and gives the instance.
-    pub create: Function,
-    /// Takes [`Services`]. If it fails, `stop` is not called.
-    pub start: Function,
-    /// Takes nothing.
-    pub stop: Function,
-    /// Takes the `usize` position of a state field, and gives a [`Buffer`] of its CBOR.
-    pub save: Function,
-    /// Takes nothing, and frees the instance.
-    pub destroy: Function,
-    /// For each export, its functions in the order of its methods.
-    pub exports: *const *const Function,
-}
-
-// SAFETY: it points only to constant tables.
-unsafe impl Sync for Code {}
 
 /// The records that are linked into the calling binary.
 pub fn linked_records() -> impl Iterator<Item = Result<Record<'static>, muster_record::Error>> {

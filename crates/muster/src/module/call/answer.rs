@@ -1,13 +1,15 @@
 //! The callee's side of a call: nothing unwinds past here.
 
+use core::any::Any;
 use core::panic::AssertUnwindSafe;
 
+use std::boxed::Box;
 use std::panic::catch_unwind;
 use std::string::{String, ToString};
 
-use super::abi::Reply;
-use super::error::Result;
-use super::raw::{Buffer, Status};
+use crate::module::abi::Reply;
+use crate::raw::{Buffer, Status};
+use crate::{Error, Result};
 
 /// Runs a method and writes its outcome.
 ///
@@ -24,7 +26,10 @@ pub unsafe fn answer<R: Reply>(out: *mut (), method: impl FnOnce() -> R) -> Stat
 ///
 /// `out` has room for a `Wire` and for a [`Buffer`].
 #[inline(always)]
-pub(super) unsafe fn answer_with<Wire>(out: *mut (), run: impl FnOnce() -> Result<Wire>) -> Status {
+pub(in crate::module) unsafe fn answer_with<Wire>(
+    out: *mut (),
+    run: impl FnOnce() -> Result<Wire>,
+) -> Status {
     let (status, message) = match catch_unwind(AssertUnwindSafe(run)) {
         Ok(Ok(wire)) => {
             // SAFETY: the caller has made room.
@@ -32,10 +37,16 @@ pub(super) unsafe fn answer_with<Wire>(out: *mut (), run: impl FnOnce() -> Resul
             return Status::OK;
         }
         Ok(Err(error)) => (Status::FAILED, error.to_string()),
-        Err(payload) => (Status::PANICKED, crate::panic::message(payload)),
+        Err(payload) => (Status::PANICKED, panic_message(payload)),
     };
     // SAFETY: the caller has made room.
     unsafe { refuse(out, status, message) }
+}
+
+/// A borrowed callback that fails unwinds with its error.
+#[cold]
+pub(super) fn panic_message(payload: Box<dyn Any + Send>) -> String {
+    payload.downcast::<Error>().map_or_else(crate::panic::message, |error| error.to_string())
 }
 
 /// Ends a call with a status other than [`Status::OK`].

@@ -1,0 +1,3 @@
+//! The next version of `commands`.
+
+muster_test_commands::commands!("commands", triple * 3, many * 100);

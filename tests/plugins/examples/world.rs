@@ -1,0 +1,3 @@
+//! Changes a world that is lent to it.
+
+muster_test_plugins::system!();
