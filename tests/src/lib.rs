@@ -98,7 +98,8 @@ pub fn assert_fails<T>(result: Result<T, impl ToString>, parts: &[&str]) {
     }
 }
 
-fn build(selection: &[&str]) -> HashMap<String, PathBuf> {
+/// Builds packages of the checkout, and gives each program and each example by its name.
+pub fn build(selection: &[&str]) -> HashMap<String, PathBuf> {
     let output = Command::new(env!("CARGO"))
         .args(["build", "--quiet", "--message-format=json-render-diagnostics"])
         .args(selection)
@@ -130,6 +131,15 @@ mod manual {
 
     #[doc = include_str!("../../docs/modules.md")]
     struct Modules;
+
+#[doc = include_str!("../../docs/interfaces.md")]
+struct Interfaces;
+
+#[doc = include_str!("../../docs/wiring.md")]
+struct Wiring;
+
+#[doc = include_str!("../../docs/hosting.md")]
+struct Hosting;
 
     #[doc = include_str!("../../docs/init.md")]
     struct Init;

@@ -24,6 +24,7 @@ pub(crate) fn lint(shell: &Shell) -> anyhow::Result<()> {
         let files = shell.read_dir(folder)?;
         cmd!(shell, "rustfmt --check --edition 2024 {files...}").run()?;
     }
+    cmd!(shell, "cargo clippy --manifest-path tests/link/Cargo.toml --features modules --bin modules -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --package muster --no-default-features --all-targets -- -D warnings")
         .run()?;
     cmd!(shell, "cargo doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;

@@ -3,12 +3,15 @@
 use std::error::Error;
 use std::hint::black_box;
 use std::path::Path;
+use std::pin::{Pin, pin};
 use std::sync::Barrier;
+use std::task::{Context, Waker};
 use std::thread;
 
 use arc_swap::ArcSwap;
-use bench_api::Stepper;
+use bench_api::{Pacer, Stepper};
 use libloading::Library;
+use muster::Import;
 use muster_host::Host;
 
 use crate::table::{per_step, row};
@@ -57,10 +60,21 @@ pub(crate) fn run(library: &Path) -> Result<(), Box<dyn Error>> {
         );
     }
 
+    let pacer = host.import::<dyn Pacer>()?;
+    // SAFETY: the library is the benchmark's own, and its function has this type.
+    let pace: extern "C" fn(u64) =
+        unsafe { *Box::leak(Box::new(Library::new(library)?)).get("bench_pace")? };
+    row(
+        "one call, from inside a library",
+        &mut || per_step(CALLS, || pacer.pace(CALLS as u64)),
+        &mut [("arc-swap", &mut || per_step(CALLS, || pace(CALLS as u64)))],
+    );
+    handles(&stepper)?;
+
     let mut with_muster = || {
         per_step(1, || {
             // SAFETY: as for the load.
-            unsafe { host.reload(library) }.map(|()| stepper.step(1)).expect("it reloads")
+            unsafe { host.reload(library) }.map(|_| stepper.step(1)).expect("it reloads")
         })
     };
     let mut by_hand = || {
@@ -70,6 +84,53 @@ pub(crate) fn run(library: &Path) -> Result<(), Box<dyn Error>> {
         })
     };
     row("one reload", &mut with_muster, &mut [("copy + libloading", &mut by_hand)]);
+    Ok(())
+}
+
+/// Each beside the same in one binary, with no check, gate or caught panic: a floor, not a peer.
+fn handles(stepper: &Import<dyn Stepper>) -> muster::Result<()> {
+    fn repeat<T>(mut work: impl FnMut(u64) -> T) -> f64 {
+        per_step(CALLS / 10, || {
+            (0..CALLS as u64 / 10).for_each(|value| drop(black_box(work(value))))
+        })
+    }
+    fn poll(future: Pin<&mut (impl Future<Output: Sized> + ?Sized)>) -> bool {
+        future.poll(&mut Context::from_waker(Waker::noop())).is_ready()
+    }
+    let boxed =
+        |step: u64| -> Box<dyn Fn(u64) -> u64> { black_box(Box::new(move |value| value + step)) };
+    let later = |value: u64| -> Pin<Box<dyn Future<Output = u64>>> {
+        black_box(Box::pin(async move { value }))
+    };
+    let (mut walker, closure, floor) = (stepper.walker()?, stepper.closure()?, boxed(0));
+    let text = "a text of thirty-two bytes or so";
+
+    let mut floor_call = || repeat(|value| black_box(&floor)(value));
+    row(
+        "a call on an object",
+        &mut || repeat(|value| walker.step(value).is_ok()),
+        &mut [("Box<dyn>", &mut floor_call)],
+    );
+    row(
+        "a call of a callback",
+        &mut || repeat(|value| closure.call(value).is_ok()),
+        &mut [("Box<dyn>", &mut floor_call)],
+    );
+    row(
+        "an object, made and dropped",
+        &mut || repeat(|_| stepper.walker()),
+        &mut [("Box<dyn>", &mut || repeat(boxed))],
+    );
+    row(
+        "an async call that is ready",
+        &mut || repeat(|value| poll(pin!(stepper.step_later(value)))),
+        &mut [("Box<dyn>", &mut || repeat(|value| poll(later(value).as_mut())))],
+    );
+    row(
+        "a call that gives a String",
+        &mut || repeat(|_| stepper.copy(text)),
+        &mut [("String::from", &mut || repeat(|_| String::from(black_box(text))))],
+    );
     Ok(())
 }
 

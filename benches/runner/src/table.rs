@@ -32,6 +32,11 @@ pub(crate) fn row(measure: &str, muster: &mut dyn FnMut() -> f64, peers: &mut [C
     }
 }
 
+/// For a measure that has no peer.
+pub(crate) fn lone_row(measure: &str, muster: &mut dyn FnMut() -> f64) {
+    println!("{measure:<34}{:>11}", spelled(median((0..ROUNDS).map(|_| muster()).collect())));
+}
+
 /// The time of one of the `steps` that `work` takes.
 pub(crate) fn per_step<T>(steps: usize, work: impl FnOnce() -> T) -> f64 {
     let began = Instant::now();
@@ -47,7 +52,9 @@ fn median(mut samples: Vec<f64>) -> f64 {
 fn spelled(nanoseconds: f64) -> String {
     if nanoseconds < 1e3 {
         format!("{nanoseconds:.2} ns")
-    } else {
+    } else if nanoseconds < 1e6 {
         format!("{:.1} µs", nanoseconds / 1e3)
+    } else {
+        format!("{:.2} ms", nanoseconds / 1e6)
     }
 }

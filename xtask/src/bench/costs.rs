@@ -93,7 +93,7 @@ fn section_sizes(shell: &Shell, file: &Path) -> Result<BTreeMap<String, usize>> 
 }
 
 /// The processor time of all children that have ended, from fields 16 and 17 in `proc_pid_stat(5)`.
-fn children_seconds() -> Result<f64> {
+pub(super) fn children_seconds() -> Result<f64> {
     const TICKS_PER_SECOND: f64 = 100.0;
     let stat = std::fs::read_to_string("/proc/self/stat")?;
     let from_third = stat.rsplit_once(") ").context("/proc/self/stat has no name in it")?.1;

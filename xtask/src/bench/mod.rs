@@ -2,6 +2,7 @@
 
 mod c;
 mod costs;
+mod modules;
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
@@ -18,6 +19,7 @@ pub(crate) fn run(shell: &Shell, entries: u32, only_costs: bool) -> Result<()> {
         c::run(shell, entries)?;
     }
     costs::on_this_machine(shell)?;
+    modules::builds(shell)?;
     costs::on_microcontrollers()
 }
 

@@ -59,7 +59,7 @@ impl Case {
 
     pub(super) fn applies(&self, platform: &Platform, profile: Profile) -> bool {
         let has = |list: &str, word: &str| list.split(' ').any(|known| known == word);
-        self.only.as_ref().is_none_or(|feature| has(platform.features, feature))
+        self.only.as_ref().is_none_or(|feature| platform.has(feature))
             && self.profiles.as_ref().is_none_or(|profiles| has(profiles, profile.name()))
     }
 }

@@ -103,7 +103,7 @@ impl Cell<'_> {
             .arg("--")
             .args(objects)
             .args(link);
-        let variable = format!("CARGO_TARGET_{}_LINKER", target.to_uppercase().replace('-', "_"));
+        let variable = self.platform.cargo_variable("LINKER");
         let build = build
             .envs(self.platform.linker.map(|linker| (&variable, linker)))
             .env("CARGO_INCREMENTAL", "0");

@@ -38,9 +38,10 @@ fn unknown_target(Bench { shell, folder, .. }: &Bench<'_>) -> Result<()> {
 
 fn clippy(Bench { rig, shell, folder, .. }: &Bench<'_>) -> Result<()> {
     for target in LINTED_TARGETS {
-        for (workspace, packages) in
-            [("../..", "-p muster --no-default-features"), (".", "--lib --bin order --bin mixed")]
-        {
+        let host = (!target.contains("-none-")).then_some(("../..", "-p muster-host"));
+        let always =
+            [("../..", "-p muster --no-default-features"), (".", "--lib --bin order --bin mixed")];
+        for (workspace, packages) in always.into_iter().chain(host) {
             let (_workspace, packages) = (shell.push_dir(workspace), packages.split(' '));
             let lint = cmd!(
                 shell,

@@ -1,10 +1,12 @@
-//! `cargo xtask cross`: the tests in `tests/link`, for every platform, linker and profile.
+//! `cargo xtask cross`: the tests in `tests/link` for every platform, linker and profile, and the
+//! tests of the host for each system.
 //!
 //! Nothing is skipped: a cell whose tools are missing fails.
 
 mod case;
 mod cell;
 mod extras;
+mod hosts;
 pub(crate) mod platform;
 
 use std::collections::BTreeSet;
@@ -40,12 +42,23 @@ pub(crate) fn run(shell: &Shell, filters: &[String]) -> Result<()> {
     let cases = sources.iter().map(|path| Case::read(path)).collect::<Result<Vec<_>>>()?;
     let mut queues: [Vec<Test<'_>>; WORKERS] = Default::default();
     for (position, platform) in PLATFORMS.iter().enumerate() {
+        let remark =
+            if platform.runner.is_some() { "" } else { " (linked and read back, not run)" };
+        let targets = std::slice::from_ref(&platform.target);
         queues[position % WORKERS].extend(cells(platform, &cases).map(|cell| Test {
             name: cell.name(),
-            remark: if platform.runner.is_some() { "" } else { " (linked and read back, not run)" },
-            targets: std::slice::from_ref(&platform.target),
+            remark,
+            targets,
             run: Box::new(move |bench| cell.test(bench)),
         }));
+        if platform.has("host") {
+            let (name, run) = (
+                format!("{}/host", platform.name),
+                Box::new(|bench: &Bench<'_>| hosts::test(bench, platform)),
+            );
+            // The other worker has the Windows link tests, and the extras.
+            queues[0].push(Test { name, remark, targets, run });
+        }
     }
     queues[WORKERS - 1].extend(EXTRAS.map(|Extra { name, targets, test }| Test {
         name: name.into(),
@@ -125,9 +138,7 @@ fn the_manual_says_what_each_platform_gets() {
         let claims: Vec<_> = row.unwrap().split('|').skip(5).take(4).map(str::trim).collect();
         let done = if platform.runner.is_some() { "run" } else { "linked" };
         let links_c = platform.compilers.iter().any(|compiler| compiler.link.is_some());
-        for (claim, is_tested) in
-            claims.iter().zip([true, true, links_c, platform.features.contains("zig")])
-        {
+        for (claim, is_tested) in claims.iter().zip([true, true, links_c, platform.has("zig")]) {
             assert!(
                 if is_tested { *claim == done } else { ["untested", "no"].contains(claim) },
                 "{}",

@@ -11,10 +11,22 @@ pub(crate) struct Platform {
     pub(crate) link: &'static str,
     /// What stands before a program's path to run it. With none, programs are only linked.
     pub(super) runner: Option<&'static str>,
-    /// What `//@ only:` can ask for: `system`, `dylib`, `zig`.
+    /// What `//@ only:` can ask for: `system`, `dylib`, `zig`, `wasm`. With `host`, the tests
+    /// of the host are built for it too.
     pub(super) features: &'static str,
     pub(super) compilers: &'static [Compiler],
     pub(super) zig_target: &'static str,
+}
+
+impl Platform {
+    pub(crate) fn has(&self, feature: &str) -> bool {
+        self.features.split(' ').any(|known| known == feature)
+    }
+
+    /// The variable that gives cargo a setting for this target.
+    pub(super) fn cargo_variable(&self, setting: &str) -> String {
+        format!("CARGO_TARGET_{}_{setting}", self.target.to_uppercase().replace('-', "_"))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -118,7 +130,7 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
         linker: Some("lld-link"),
         link: "",
         runner: Some("wine"),
-        features: "system dylib",
+        features: "system dylib host",
         compilers: &[programs_by(
             "clang-cl /GS- /MD /Zl /I$SUPPORT/include",
             "clang --target=x86_64-pc-windows-msvc -fuse-ld=lld -nostdlib -lmsvcrt -lntdll -Wl,/opt:ref,/opt:icf",
@@ -133,7 +145,7 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
 
         link: "-Clink-arg=-lmingwex -Clink-arg=-lmsvcrt -Clink-arg=-lkernel32",
         runner: Some("wine"),
-        features: "system dylib zig",
+        features: "system dylib zig host",
         compilers: &[
             programs_by("x86_64-w64-mingw32-gcc", "x86_64-w64-mingw32-gcc -Wl,--gc-sections"),
             objects_by(
@@ -143,7 +155,10 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
         zig_target: "x86_64-windows-gnu",
     },
     linux_with!("gold"),
-    macos_on!("arm64", "aarch64", " -arch arm64 -arch x86_64"),
+    Platform {
+        features: "system dylib zig host",
+        ..macos_on!("arm64", "aarch64", " -arch arm64 -arch x86_64")
+    },
     linux_with!("mold"),
     macos_on!("x86_64", "x86_64", ""),
     Platform {
@@ -182,6 +197,7 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
             "aarch64-linux-gnu-gcc",
             "aarch64-linux-gnu-gcc -Wl,--gc-sections",
         )],
+        features: "system dylib zig host",
         zig_target: "aarch64-linux-gnu",
         ..LINUX
     },
@@ -198,7 +214,7 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
         linker: None,
         link: "",
         runner: WASM,
-        features: "system",
+        features: "system wasm",
         compilers: &[objects_by("clang --target=wasm32-unknown-unknown")],
         zig_target: "",
     },
@@ -220,7 +236,7 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
         linker: None,
         link: "",
         runner: WASM,
-        features: "system",
+        features: "system wasm",
         compilers: &[programs_by(
             "clang --target=wasm32-wasi --sysroot=$DEBIAN/usr",
             "clang --target=wasm32-wasi --sysroot=$DEBIAN/usr -nodefaultlibs -lc",

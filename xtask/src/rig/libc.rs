@@ -7,6 +7,13 @@ use xshell::{Shell, cmd};
 
 use super::Rig;
 
+const WASI_MISSING: &str = include_str!("../../../tests/link/support/wasi_missing.c");
+
+/// The project's own source that goes into a target's C library.
+pub(super) fn recipe(target: &str) -> &str {
+    if target == "wasm32-wasip1" { WASI_MISSING } else { "" }
+}
+
 /// Fills `lib/self-contained` under the shell's folder.
 pub(super) fn install(rig: &Rig, shell: &Shell, target: &str, rust_source: &Path) -> Result<()> {
     let _folder = shell.push_dir(shell.create_dir("lib/self-contained")?);
@@ -62,7 +69,7 @@ fn wasi(rig: &Rig, shell: &Shell) -> Result<()> {
     for file in ["libc.a", "crt1-command.o", "crt1-reactor.o"] {
         shell.copy_file(rig.debian("usr/lib/wasm32-wasi").join(file), ".")?;
     }
-    let stubs = crate::checkout().join("tests/link/support/wasi_threads.c");
-    cmd!(shell, "clang --target=wasm32-wasi -O2 -c {stubs} -o no_threads.o").quiet().run()?;
-    Ok(cmd!(shell, "llvm-ar rs libc.a no_threads.o").quiet().run()?)
+    shell.write_file("missing.c", WASI_MISSING)?;
+    cmd!(shell, "clang --target=wasm32-wasi -O2 -c missing.c").quiet().run()?;
+    Ok(cmd!(shell, "llvm-ar rs libc.a missing.o").quiet().run()?)
 }

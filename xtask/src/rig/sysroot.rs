@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use super::{Rig, libc, write_wrapper};
+use crate::cross::platform::PLATFORMS;
 
 const HOST: &str = "x86_64-unknown-linux-gnu";
 
@@ -62,9 +63,15 @@ impl Toolchain {
                 ("core", "compiler-builtins-mem")
             }
             _ if target.starts_with("wasm") => ("std,panic_abort", ""),
+            _ if PLATFORMS
+                .iter()
+                .any(|platform| platform.target == target && platform.has("host")) =>
+            {
+                ("std,panic_abort,panic_unwind,test", "backtrace,panic-unwind")
+            }
             _ => ("std,panic_abort,panic_unwind", "backtrace,panic-unwind"),
         };
-        rig.step(folder, crates, |shell| {
+        rig.step(folder, &format!("{crates}{}", libc::recipe(target)), |shell| {
             let lib = shell.create_dir("lib")?;
             libc::install(rig, shell, target, &source)?;
             let scratch = shell.create_temp_dir()?;

@@ -8,3 +8,4 @@ int pthread_attr_setstacksize(void *attributes, unsigned long size) { return NOT
 int pthread_create(void *thread, void *attributes, void *run, void *data) { return NOT_SUPPORTED; }
 int pthread_detach(void *thread) { return NOT_SUPPORTED; }
 int pthread_join(void *thread, void **result) { return NOT_SUPPORTED; }
+char *realpath(const char *path, char *resolved) { return 0; }
