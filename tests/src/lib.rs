@@ -132,14 +132,14 @@ mod manual {
     #[doc = include_str!("../../docs/modules.md")]
     struct Modules;
 
-#[doc = include_str!("../../docs/interfaces.md")]
-struct Interfaces;
+    #[doc = include_str!("../../docs/interfaces.md")]
+    struct Interfaces;
 
-#[doc = include_str!("../../docs/wiring.md")]
-struct Wiring;
+    #[doc = include_str!("../../docs/wiring.md")]
+    struct Wiring;
 
-#[doc = include_str!("../../docs/hosting.md")]
-struct Hosting;
+    #[doc = include_str!("../../docs/hosting.md")]
+    struct Hosting;
 
     #[doc = include_str!("../../docs/init.md")]
     struct Init;

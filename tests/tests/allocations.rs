@@ -28,6 +28,8 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
+type Length = Callback<dyn Fn(&str) -> usize>;
+
 #[muster::object]
 trait Total {
     fn add(&mut self, amount: u64) -> u64;
@@ -42,7 +44,7 @@ trait Plain {
         out: &mut [u64],
         pair: Option<(u8, Range)>,
     ) -> muster::Result<Range>;
-    fn handles(&self) -> (Object<dyn Total>, Callback<dyn Fn(&str) -> usize>);
+    fn handles(&self) -> (Object<dyn Total>, Length);
 }
 
 #[muster::module(exports(Plain))]
@@ -67,7 +69,7 @@ impl Plain for Mixer {
         Ok(pair.map_or(ranges[0], |(_, range)| range))
     }
 
-    fn handles(&self) -> (Object<dyn Total>, Callback<dyn Fn(&str) -> usize>) {
+    fn handles(&self) -> (Object<dyn Total>, Length) {
         (Object::new(0_u64), Callback::new(str::len))
     }
 }

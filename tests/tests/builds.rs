@@ -138,6 +138,16 @@ fn an_opaque_type_needs_one_definition_and_the_systems_allocator() {
     project.file("ecs/src/lib.rs", &world("pub widths: Vec<u8>, pub heights: Vec<u8>"));
     project.fails(&format!("cargo build; ./earlier {run}"), &["`world: &mut World` of build"]);
 
+    // The same change, in a file that the interface's crate reaches outside its folder.
+    let outside = interface
+        .replace("pub use ecs::World;", "#[path = \"../../world.rs\"] mod it; pub use it::World;");
+    project
+        .file("systems/src/lib.rs", &outside)
+        .file("world.rs", &world("pub heights: Vec<u8>, pub widths: Vec<u8>"));
+    assert_eq!(project.succeeds(&first), "[1] []\n");
+    project.file("world.rs", &world("pub widths: Vec<u8>, pub heights: Vec<u8>"));
+    project.fails(&format!("cargo build; ./earlier {run}"), &["`world: &mut World` of build"]);
+
     let allocator = root().join("tests/plugins/src/allocator.rs");
     let own = format!(
         "#[allow(dead_code)] #[path = {allocator:?}] mod own; #[global_allocator] static OWN: own::Checking = own::Checking;"

@@ -130,7 +130,8 @@ fn a_leaked_future_keeps_no_borrow_and_is_dropped_with_its_owner() {
     std::mem::forget((of_store, of_cursor));
     drop(key);
     assert_fails(cursor.next(), &["was leaked"]);
-    drop(cursor);
+    assert_fails(cursor.left(), &["was leaked"]);
+    assert_fails(store.left_in(&[cursor]), &["was leaked"]);
     assert_eq!(store.usage().unwrap().0, 2);
     host.unload("store").unwrap();
 }

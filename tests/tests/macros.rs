@@ -21,6 +21,10 @@ trait Odd {
     }
 
     fn never_called(&self) {}
+
+    fn wide(&self, #[opaque] out: &mut dyn std::fmt::Write, #[opaque] path: &std::path::Path) {
+        write!(out, "{}", path.display()).unwrap();
+    }
 }
 
 #[muster::module(exports(Odd), start = context, crate = framework::renamed)]
@@ -51,6 +55,9 @@ fn they_compile_and_run() {
     let host = Host::new();
     host.load_linked().unwrap();
     assert_eq!(host.import::<dyn Odd>().unwrap().pick(Nothing, 4), Ok(4));
+    let mut text = String::new();
+    host.import::<dyn Odd>().unwrap().wide(&mut text, "a/b".as_ref()).unwrap();
+    assert_eq!(text, "a/b");
     assert_eq!(host.get("muster-tests.rate").unwrap(), Value::Float(0.1));
     assert!(host.set("muster-tests.rate", "1e99").is_err());
 }

@@ -89,6 +89,11 @@ pub enum Error {
     )]
     Rewired { module: String, import: String },
 
+    #[error(
+        "a hook of module `{0}` has been running for too long; set the parameter again once it has returned"
+    )]
+    HookBusy(String),
+
     #[error("{place}: {cause}")]
     Setting { place: String, cause: String },
 

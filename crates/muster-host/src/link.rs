@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use crate::Event;
 use crate::events::Events;
-use crate::gate::Gate;
+use crate::gate::{Gate, LOOSE};
 use crate::instance::Serving;
 
 #[repr(C)]
@@ -56,13 +56,15 @@ impl Link {
         tie: Tie,
     ) -> Arc<Self> {
         let mut table = vec![MISSING; interface.methods.len()];
+        // A module that is not open yet is part of the trial.
+        let is_starting = importer.module.is_some() && !importer.gate.is_open();
+        let ticket = if is_starting { provider.ticket() } else { 0 };
         let raw = raw::Link {
             shared: counted::<Self>(),
             gate: provider.for_calls(),
             table: AtomicPtr::new(table.as_mut_ptr()),
             provider: Span::new(provider.name.as_bytes()),
-            // A module makes its links as it starts, so these are part of the trial.
-            ticket: if importer.module.is_some() { provider.ticket() } else { 0 },
+            ticket: if matches!(tie, Tie::Loose) { ticket | LOOSE } else { ticket },
             // SAFETY: the link keeps both gates alive.
             route: unsafe { Route::new(importer.gate.as_owner(), provider.as_owner()) },
         };

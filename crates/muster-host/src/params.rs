@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use muster::raw::{self, Buffer, ParamCell, Span, Status, counted};
 use muster_plan::{Module, Param, Value};
@@ -101,7 +102,9 @@ impl Params {
         text: Option<&str>,
         serving: &Serving,
     ) -> Result<Option<String>, Error> {
-        let _turn = self.turn.lock();
+        // Two hooks may each be setting a parameter of the other's module.
+        let is_busy = || Error::HookBusy(serving.module().name.clone());
+        let _turn = self.turn.try_lock_for(Duration::from_secs(5)).ok_or_else(is_busy)?;
         let (position, param) = find(serving.module(), name)?;
         if param.is_hooked {
             // SAFETY: the value is of that parameter's type, and the caller vouches for the rest.

@@ -2,7 +2,7 @@
 //!
 //! That is not a promised interface, so what depends on it fails loudly when it is not there.
 
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{BuildHasher, DefaultHasher, Hasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{fs, io};
@@ -91,45 +91,61 @@ pub(crate) fn dependencies() -> Option<&'static [String]> {
 pub(crate) fn build() -> &'static io::Result<u64> {
     static BUILD: LazyLock<io::Result<u64>> = LazyLock::new(|| {
         let Invocation { options, files, sources, is_editor, .. } = &*INVOCATION;
-        let mut hasher = DefaultHasher::new();
         if *is_editor {
             return Ok(0);
         }
         let (Some(sources), [_, ..]) = (sources, files.as_slice()) else {
             return Err(io::Error::other("the compiler's arguments cannot be seen"));
         };
-        hasher.write(options.as_bytes());
-        let mut hash = hasher.finish().wrapping_add(hash_sources(sources)?);
-        if let Some(generated) = std::env::var_os("OUT_DIR") {
-            hash = hash.wrapping_add(hash_sources(generated.as_ref())?);
-        }
+        let mut sum = hash(options.as_bytes()).wrapping_add(hash_sources(sources)?);
         for file in files {
             // Cargo gives the one or the other, by what else it is building.
             let metadata = file.with_extension("rmeta");
-            hash = hash.wrapping_add(hash_file(if metadata.exists() { &metadata } else { file })?);
+            sum = sum.wrapping_add(hash(&fs::read(if metadata.exists() {
+                &metadata
+            } else {
+                file
+            })?));
         }
-        Ok(hash)
+        Ok(sum)
     });
     &BUILD
 }
 
 /// A sum, so that the order of a folder's entries does not count.
+///
+/// Where the source may go on elsewhere, the hash is random, and so matches only this very build.
 fn hash_sources(folder: &Path) -> io::Result<u64> {
-    let mut sum = 0_u64;
+    let (mut sum, random) = (0_u64, || RandomState::new().hash_one(0));
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let path = entry.path();
-        if entry.file_type()?.is_dir() && !path.join("CACHEDIR.TAG").exists() {
-            sum = sum.wrapping_add(hash_sources(&path)?);
+        let hash = if path.is_dir() && entry.file_type()?.is_symlink() {
+            random()
+        } else if path.is_dir() && !path.join("CACHEDIR.TAG").exists() {
+            hash_sources(&path)?
         } else if path.extension() == Some("rs".as_ref()) && path.is_file() {
-            sum = sum.wrapping_add(hash_file(&path)?);
-        }
+            let source = fs::read(&path)?;
+            if names_other_source(&String::from_utf8_lossy(&source)) {
+                random()
+            } else {
+                hash(&source)
+            }
+        } else {
+            0
+        };
+        sum = sum.wrapping_add(hash);
     }
     Ok(sum)
 }
 
-fn hash_file(path: &Path) -> io::Result<u64> {
+fn names_other_source(source: &str) -> bool {
+    let dense = source.replace(char::is_whitespace, "");
+    dense.contains("include!") || dense.contains("[path=") || dense.contains(",path=")
+}
+
+fn hash(bytes: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    hasher.write(&fs::read(path)?);
-    Ok(hasher.finish())
+    hasher.write(bytes);
+    hasher.finish()
 }

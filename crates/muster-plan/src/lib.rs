@@ -24,7 +24,7 @@ pub use describe::param::{Param, Value};
 pub use joined::check_joined;
 pub use linked::{Linked, Tally};
 pub use muster_record::{Access, Closure, Scalar, Wrapper};
-pub use order::providers_first;
+
 pub use problem::{Party, Problem, Warning};
 pub use replace::check_replacement;
 pub use resolve::{Entrant, Plan, Standing, resolve};

@@ -11,7 +11,7 @@ use petgraph::graph::DiGraph;
 
 /// Puts each node after all that it `needs`, and otherwise keeps their order. Nodes in or behind
 /// a cycle are left out.
-pub fn providers_first(needs: &[Vec<usize>]) -> Vec<usize> {
+pub(crate) fn providers_first(needs: &[Vec<usize>]) -> Vec<usize> {
     let mut dependents = vec![Vec::new(); needs.len()];
     for (node, providers) in needs.iter().enumerate() {
         providers.iter().for_each(|&provider| dependents[provider].push(node));

@@ -143,7 +143,16 @@ impl<'a> Resolver<'a> {
             Standing::Replacing(earlier) => earlier.iter().find(|(name, _)| *name == import.name),
             Standing::New => None,
         };
-        let bound = among(exporters).or_else(|problem| match (&*problem, earlier) {
+        // A module that also exports the interface means some other provider, if there is one.
+        let others: Vec<_>;
+        let candidates = match exporters {
+            [_, _, ..] if exporters.contains(&importer) => {
+                others = exporters.iter().copied().filter(|&it| it != importer).collect();
+                &others
+            }
+            _ => exporters,
+        };
+        let bound = among(candidates).or_else(|problem| match (&*problem, earlier) {
             (Problem::ManyProviders { .. }, Some(&(_, kept))) => {
                 among(&[kept]).map_err(|_| problem)
             }

@@ -1,6 +1,6 @@
 //! A module whose state serde can be made to refuse.
 
-use std::os::unix::ffi::OsStringExt;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -13,10 +13,13 @@ struct Unsaveable {
 }
 
 impl Reporter for Unsaveable {
-    /// Gives the last title. `bad` is kept with a byte that is not UTF-8.
+    /// Gives the last title. `bad` is kept with a unit that is not Unicode.
     fn report(&self, title: &str) -> muster::Result<String> {
-        let bytes = if title == "bad" { b"bad\xff".into() } else { title.into() };
-        let next = std::ffi::OsString::from_vec(bytes).into();
+        #[cfg(unix)]
+        let bad: OsString = std::os::unix::ffi::OsStringExt::from_vec(b"bad\xff".into());
+        #[cfg(windows)]
+        let bad: OsString = std::os::windows::ffi::OsStringExt::from_wide(&[98, 97, 100, 0xd800]);
+        let next = if title == "bad" { bad.into() } else { title.into() };
         Ok(std::mem::replace(&mut *self.path.lock()?, next).display().to_string())
     }
 }

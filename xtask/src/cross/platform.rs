@@ -199,7 +199,6 @@ pub(crate) static PLATFORMS: [Platform; 17] = [
         )],
         features: "system dylib zig host",
         zig_target: "aarch64-linux-gnu",
-        ..LINUX
     },
     cortex!(
         "cortex-m4-bfd",

@@ -15,10 +15,11 @@ pub(super) fn install(rig: &Rig) -> Result<()> {
     write_wrapper(&rig.path("bin/zig"), &[&rig.path("zig/ziglang/zig")])?;
 
     // Zig's list of what macOS's system library exports is enough of an SDK to link with.
-    rig.step(&rig.path("macos"), PACKAGE, |shell| {
+    let names = ["libSystem.tbd", "libc.tbd", "libiconv.tbd", "libm.tbd"];
+    rig.step(&rig.path("macos"), &format!("{PACKAGE} {names:?}"), |shell| {
         let (stub, folder) =
             (rig.path("zig/ziglang/lib/libc/darwin/libSystem.tbd"), shell.create_dir("usr/lib")?);
-        for name in ["libSystem.tbd", "libc.tbd", "libm.tbd"] {
+        for name in names {
             shell.copy_file(&stub, folder.join(name))?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use super::{Gate, Phase, State, fence};
+use super::{Gate, Phase, State, deadline_after, fence};
 use crate::Error;
 
 /// What becomes of the async calls that have begun.
@@ -42,7 +42,10 @@ impl Gate {
             let Some(obstacle) = self.obstacle(&state, futures) else {
                 let was_open = matches!(state.phase, Phase::Open);
                 if !matches!(state.phase, Phase::Refusing(_)) {
-                    state.phase = Phase::Closed(thread::current().id());
+                    state.phase = Phase::Closed {
+                        by: thread::current().id(),
+                        deadline: deadline_after(patience),
+                    };
                 }
                 let (first_lease, recalled) = state.loans.recall();
                 self.owner.first_lease.store(first_lease, Ordering::Release);

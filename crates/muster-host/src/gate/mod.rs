@@ -1,4 +1,4 @@
-//! The host's half of a module's gate: who may enter, and making the rest wait.
+//! The host's half of a module's gate: its phases.
 //!
 //! `muster::raw::Gate` has the caller's half, and says why the two cannot miss each other.
 //!
@@ -7,17 +7,18 @@
 //! hand out a callback and wait for it to be called.
 
 mod drain;
+mod entry;
 mod fence;
 mod loans;
 mod threads;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 use std::{mem, ptr};
 
-use muster::raw::{self, Handle, Mark, Span, Status, ThreadCache, Visit, Wake, counted};
+use muster::raw::{self, Handle, Mark, Span, Visit, Wake, counted};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 pub(crate) use self::drain::Futures;
@@ -34,6 +35,7 @@ pub(crate) struct Gate {
     pub(crate) name: Arc<str>,
     state: Mutex<State>,
     changed: Condvar,
+    this: Weak<Self>,
 }
 
 // SAFETY: the raw pointers are to the gate itself, or are identities that are never followed.
@@ -55,6 +57,7 @@ struct State {
     loans: Loans,
     /// The async calls that wait to enter.
     sleepers: Vec<Handle<Wake>>,
+    has_timer: bool,
     /// How many trials there have been.
     trials: u64,
 }
@@ -62,7 +65,12 @@ struct State {
 enum Phase {
     Open,
     /// Callers wait. The thread that closed the gate cannot wait for itself, so it is refused.
-    Closed(ThreadId),
+    /// So are loose links after the deadline: their module may stop later than this one, and may
+    /// then be waiting for the very thread that waits here.
+    Closed {
+        by: ThreadId,
+        deadline: Option<Instant>,
+    },
     /// The module runs, but the rest of its set may yet fail. Only the reloading thread and the
     /// links that it made during the trial get in. Other callers wait, but not for ever, since
     /// one may hold a lock that a `start` needs: at the deadline they open the gate.
@@ -74,18 +82,13 @@ enum Phase {
     Refusing(&'static str),
 }
 
-enum Verdict {
-    Enter,
-    Wait(Option<Instant>),
-    Refuse(&'static str),
-}
-
-const OWN_THREAD: &str = "this thread is starting or stopping it";
+/// Marks the ticket of a link that does not keep its provider from stopping first.
+pub(crate) const LOOSE: u64 = 1 << 63;
 
 impl Gate {
     pub(crate) fn new(name: Arc<str>) -> Result<Arc<Self>, Error> {
         let seats = (Seat::take()?, Seat::take()?);
-        Ok(Arc::new_cyclic(|weak: &std::sync::Weak<Self>| {
+        Ok(Arc::new_cyclic(|weak: &Weak<Self>| {
             let gate = weak.as_ptr();
             let door = |seat: Seat, is_closed: bool| {
                 let raw = raw::Gate {
@@ -94,7 +97,7 @@ impl Gate {
                     cell: seat.cell() as u16,
                     needs_fence: fence::callers_need_one(),
                     registry: threads::registry_id(),
-                    enter,
+                    enter: entry::enter,
                 };
                 Door { raw, seat, gate }
             };
@@ -112,10 +115,19 @@ impl Gate {
                 drain: None,
                 loans: Loans::default(),
                 sleepers: Vec::new(),
+                has_timer: false,
                 trials: 0,
             };
             let (calls, handles) = (door(seats.0, true), door(seats.1, false));
-            Self { owner, calls, handles, name, state: Mutex::new(state), changed: Condvar::new() }
+            Self {
+                owner,
+                calls,
+                handles,
+                name,
+                state: Mutex::new(state),
+                changed: Condvar::new(),
+                this: weak.clone(),
+            }
         }))
     }
 
@@ -133,7 +145,7 @@ impl Gate {
     }
 
     pub(crate) fn open_on_trial(&self, patience: Duration) {
-        let (by, deadline) = (thread::current().id(), Instant::now().checked_add(patience));
+        let (by, deadline) = (thread::current().id(), deadline_after(patience));
         self.update(|state| {
             state.trials += 1;
             state.phase = Phase::OnTrial { by, deadline };
@@ -151,6 +163,10 @@ impl Gate {
 
     pub(crate) fn refuse(&self, reason: &'static str) {
         self.update(|state| state.phase = Phase::Refusing(reason));
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        matches!(self.state.lock().phase, Phase::Open)
     }
 
     pub(crate) fn is_refusing(&self) -> bool {
@@ -195,94 +211,14 @@ impl Gate {
             MutexGuard::unlocked(state, || sleepers.into_iter().for_each(|sleeper| wake(&sleeper)));
         }
     }
+}
 
-    fn verdict(&self, state: &State, door: &Door, visit: &Visit) -> Verdict {
-        let (is_for_calls, current) = (ptr::eq(door, &self.calls), thread::current().id());
-        // The host is waiting for a thread that is inside the other door, so that must not wait.
-        if let Some((by, futures)) = state.drain
-            && !self.holds_current_thread()
-        {
-            // The futures that the host waits for may need this very thread to poll them.
-            let is_settling = futures == Futures::Await && state.loans.pending().is_some();
-            if by == current {
-                return Verdict::Refuse(OWN_THREAD);
-            } else if !is_settling || !visit.wake.is_null() {
-                return Verdict::Wait(None);
-            }
-        }
-        match state.phase {
-            _ if !is_for_calls => Verdict::Enter,
-            Phase::Open => Verdict::Enter,
-            Phase::OnTrial { by, .. } if by == current || visit.ticket == state.trials => {
-                Verdict::Enter
-            }
-            Phase::OnTrial { deadline, .. } => Verdict::Wait(deadline),
-            Phase::Closed(by) if by == current => Verdict::Refuse(OWN_THREAD),
-            Phase::Closed(_) => Verdict::Wait(None),
-            Phase::Refusing(reason) => Verdict::Refuse(reason),
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The visit's wake is null or alive.
-    unsafe fn enter(
-        &self,
-        door: &Door,
-        visit: &Visit,
-        cache: &mut ThreadCache,
-    ) -> Result<Mark, (Status, &'static str)> {
-        let mark = door.seat.mark(&door.raw, visit.value, cache);
-        if mark.passes(&door.raw) {
-            return Ok(mark);
-        }
-        mark.clear();
-        let mut state = self.state.lock();
-        loop {
-            match self.verdict(&state, door, visit) {
-                // A drain looks at the cells under this lock, so it sees this mark.
-                Verdict::Enter => return Ok(door.seat.mark(&door.raw, visit.value, cache)),
-                Verdict::Refuse(reason) => return Err((Status::GONE, reason)),
-                Verdict::Wait(Some(deadline)) if Instant::now() >= deadline => {
-                    state.phase = Phase::Open;
-                    self.announce(&mut state);
-                }
-                Verdict::Wait(_) if !visit.wake.is_null() => {
-                    // SAFETY: the caller vouches for the wake.
-                    state.sleepers.push(unsafe { Handle::retain(visit.wake) });
-                    return Err((Status::PENDING, ""));
-                }
-                Verdict::Wait(Some(deadline)) => _ = self.changed.wait_until(&mut state, deadline),
-                Verdict::Wait(None) => self.changed.wait(&mut state),
-            }
-        }
-    }
+/// WebAssembly may have no clock, and has no other thread to wait for.
+fn deadline_after(patience: Duration) -> Option<Instant> {
+    if cfg!(target_family = "wasm") { None } else { Instant::now().checked_add(patience) }
 }
 
 fn wake(sleeper: &Handle<Wake>) {
     // SAFETY: the handle keeps the wake alive.
     unsafe { (sleeper.wake)(sleeper.as_ptr()) }
-}
-
-unsafe extern "C" fn enter(
-    door: *const raw::Gate,
-    visit: *const Visit,
-    cache: *mut ThreadCache,
-    out: *mut (),
-) -> Status {
-    // SAFETY: a caller passes the start of a door whose gate it keeps alive, and room for a mark or
-    // a message. The cache is its thread's own, and is copied in case an allocator calls a module
-    // meanwhile.
-    unsafe {
-        let (door, mut filled) = (&*door.cast::<Door>(), cache.read());
-        let entered = (*door.gate).enter(door, &*visit, &mut filled);
-        cache.write(filled);
-        match entered {
-            Ok(mark) => {
-                out.cast::<Mark>().write(mark);
-                Status::OK
-            }
-            Err((status, reason)) => raw::refuse(out, status, reason.into()),
-        }
-    }
 }

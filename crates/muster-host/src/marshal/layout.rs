@@ -1,6 +1,6 @@
 //! Where the parts of a value lie on the wire, by the rules of C.
 
-use muster::raw::{Buffer, HandleWire, LentClosure, Span};
+use muster::raw::{AnyReference, Buffer, HandleWire, LentClosure, Span};
 use muster_plan::{Closure, Field, Interface, Members, Scalar, Type, Wrapper};
 
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ impl Layouts<'_> {
             Type::Tuple(parts) => self.fields(parts).1,
             Type::Callback(Closure::Owned, ..) => Layout::of::<HandleWire>(),
             Type::Callback(..) => Layout::of::<LentClosure>(),
-            Type::Opaque { .. } => Layout::of::<*const ()>(),
+            Type::Opaque { .. } => Layout::of::<AnyReference>(),
             Type::Named(position) => match &self.0.definitions[*position].members {
                 Members::Fields(fields) => self.fields(fields).1,
                 Members::Methods(_) => Layout::of::<HandleWire>(),

@@ -10,6 +10,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use muster_plan::{Entrant, Standing};
+
 use self::member::Member;
 use self::proposal::Proposal;
 pub(crate) use self::stage::Staged;
@@ -71,16 +73,15 @@ impl Roster {
     /// Puts providers first, since imports at run time may have changed who needs whom, and has
     /// the directory list them so.
     pub(crate) fn sort(&mut self) {
-        let order = muster_plan::providers_first(&self.needs());
+        let order = muster_plan::resolve(&self.entrants()).order;
         let mut members: Vec<_> = self.members.drain(..).map(Some).collect();
         self.members.extend(order.into_iter().filter_map(|position| members[position].take()));
-        // An import at run time that raced with a reload may have closed a circle.
-        self.members.extend(members.into_iter().flatten());
+
         self.directory.list_only(self.members.iter().map(|member| member.node.clone()));
     }
 
-    /// For each member, the positions of those that it depends on.
-    fn needs(&self) -> Vec<Vec<usize>> {
+    /// Each member, with the positions of those that it depends on.
+    fn entrants(&self) -> Vec<Entrant<'_>> {
         let positions: HashMap<_, _> =
             self.members.iter().map(|it| &it.node.name).zip(0..).collect();
         let mut needs = vec![Vec::new(); self.members.len()];
@@ -91,7 +92,13 @@ impl Roster {
                 .filter_map(|name| positions.get(name))
                 .for_each(|&at: &usize| needs[at].push(provider));
         }
-        needs
+        let members = self.members.iter().zip(needs);
+        members
+            .map(|(it, needs)| Entrant {
+                module: &it.wiring.edition.module,
+                standing: Standing::Running(needs),
+            })
+            .collect()
     }
 }
 

@@ -139,13 +139,7 @@ impl Proposal {
     }
 
     fn resolve(&mut self, roster: &Roster, positions: &HashMap<&str, usize>) {
-        let running = roster.members.iter().zip(roster.needs());
-        let mut entrants: Vec<_> = running
-            .map(|(member, needs)| Entrant {
-                module: &member.wiring.edition.module,
-                standing: Standing::Running(needs),
-            })
-            .collect();
+        let mut entrants = roster.entrants();
         for (&position, Role { module, .. }) in &self.roles {
             let Some(member) = roster.members.get(position) else {
                 entrants.push(Entrant::from(&**module));

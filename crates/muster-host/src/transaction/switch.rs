@@ -114,8 +114,12 @@ impl<'a> Switch<'a> {
         } else {
             let mut member = Member::new(node.clone(), wiring, directory.clone());
             member.start(patience)?;
-            // It has no earlier state to go back to, so its callers need not wait.
-            member.publish();
+            // It has no earlier state to go back to, but a provider that its callers reach may have.
+            if self.touched.is_empty() {
+                member.publish()
+            } else {
+                node.gate.open_on_trial(patience)
+            }
             self.added.insert(position, member);
             self.started.push(position);
         }
@@ -134,7 +138,7 @@ impl<'a> Switch<'a> {
         for position in self.started {
             let name = self.proposal.roles[&position].module.name.clone();
             if let Some(member) = self.added.remove(&position) {
-                members.push(member);
+                members.push_mut(member).publish();
                 directory.events.send(Event::Started(loaded.started.push_mut(name).clone()));
             } else {
                 directory.events.send(Event::Reloaded(loaded.reloaded.push_mut(name).clone()));

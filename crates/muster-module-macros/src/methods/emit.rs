@@ -98,11 +98,21 @@ impl Emitter<'_> {
         let (krate, cast) = (self.krate, self.as_argument(argument));
         if let Some(reference) = argument.opaque {
             let is_mutable = reference.mutability.is_some();
-            let spelling = reference.elem.to_token_stream().to_string().replace(' ', "");
+            let pointee = &reference.elem;
+            let spelling = pointee.to_token_stream().to_string().replace(' ', "").replacen(
+                "dyn",
+                "dyn ",
+                usize::from(matches!(**pointee, syn::Type::TraitObject(_))),
+            );
             return quote! {
                 &#krate::__private::write::Type::Opaque {
                     is_mutable: #is_mutable,
-                    build: #krate::__private::build!() ^ #krate::__unique_id!(),
+                    build: {
+                        use #krate::__private::NoExtent as _;
+                        #krate::__private::build!()
+                            ^ #krate::__unique_id!()
+                            ^ #krate::__private::Extent::<#pointee>::BITS
+                    },
                     spelling: #spelling,
                 }
             };
@@ -130,10 +140,7 @@ impl Emitter<'_> {
         let (pack, scratch, entered) = (pack(method.arguments.len()), local(0), local(1));
         let sent =
             method.arguments.iter().map(|argument| match (&argument.name, argument.opaque) {
-                (name, Some(reference)) if reference.mutability.is_some() => {
-                    quote!(::core::ptr::from_mut(#name).cast::<()>())
-                }
-                (name, Some(_)) => quote!(::core::ptr::from_ref(#name).cast::<()>()),
+                (name, Some(_)) => quote!(#private::AnyReference::new(#name)),
                 (name, None) => {
                     let cast = self.as_argument(argument);
                     quote!(#cast::send(#name, #scratch))
@@ -144,6 +151,7 @@ impl Emitter<'_> {
             false => (quote!(#krate::raw::Callee::enter), quote!(call), quote!(fall_back)),
         };
         let Spelled { head, parameters, names, mutable, wait } = Spelled::new(method);
+        let is_exclusive = method.is_async.then_some(method.is_exclusive).into_iter();
         let claim = method.is_exclusive.then(|| quote!(self.0.claim::<#returns>(#label)?;));
         let default = method.item.default.as_ref().map(|_| {
             let (body, lazily) = (default_name(method), (!method.is_async).then(|| quote!(move ||)));
@@ -164,7 +172,7 @@ impl Emitter<'_> {
             #visibility #head #name(#parameters) -> #outcome {
                 #claim
                 // SAFETY: these are the position and the types that the schema gives.
-                let #entered = unsafe { #enter(self.0.callee(), #position, #label) } #wait;
+                let #entered = unsafe { #enter(self.0.callee(), #position, #label #(, #is_exclusive)*) } #wait;
                 #default
                 (unsafe { #private::#call::<#returns, _>(#entered, #label, move |#scratch| #pack(#(#sent),*)) }) #wait
             }
@@ -213,9 +221,9 @@ impl Emitter<'_> {
         let (mut locals, mut wires, mut holds, mut lent) = (vec![], vec![], vec![], vec![]);
         for (position, argument) in method.arguments.iter().enumerate() {
             let (local, cast) = (local(position), self.as_argument(argument));
-            if let Some(syn::TypeReference { mutability, .. }) = argument.opaque {
-                wires.push(quote!(*mut ()));
-                lent.push(quote!(&#mutability *#local.cast()));
+            if let Some(reference) = argument.opaque {
+                wires.push(quote!(#krate::__private::AnyReference));
+                lent.push(quote!(#local.get::<#reference>()));
             } else {
                 wires.push(quote!(#cast::Wire));
                 holds.push(quote!(let mut #local = #cast::hold(#local);));

@@ -145,6 +145,9 @@ fn refuse_spellings(ty: TokenStream) -> Result<()> {
                 "a generic argument cannot cross between modules; \
                  take `&mut dyn FnMut(..)`, a `muster::Callback` or a `muster::Object`",
             ),
+            TokenTree::Ident(word) if word == "Self" => {
+                Some("`Self` is another type in each module; take a `muster::Object`")
+            }
             _ => None,
         };
         if let Some(message) = message {

@@ -1,7 +1,7 @@
 //! The fields of a module.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Field, Ident, ItemStruct, LitStr, Member, Meta, Path, Result};
 
@@ -22,6 +22,7 @@ pub(super) struct Parts {
     pub(super) offers: Vec<TokenStream>,
     pub(super) hooks: Vec<TokenStream>,
     pub(super) saves: Vec<TokenStream>,
+    pub(super) constants: Vec<TokenStream>,
     pub(super) initialisers: Vec<TokenStream>,
 }
 
@@ -127,9 +128,14 @@ impl Parts {
         let cast = quote_spanned!(ty.span()=> <#ty as #krate::__private::ParamField>);
         self.params.push(param.described(krate, &text_of(ident), field, &cast));
         if let Some(hook) = &param.hook {
-            let typed = quote_spanned!(hook.span()=> let hook: fn(&Self, #cast::Value) -> #krate::Result<()> = #hook; hook);
+            // A constant of its own keeps the user's expression out of an `unsafe fn`.
+            let constant = format_ident!("__MUSTER_HOOK_{position}");
+            self.constants.push(quote_spanned! {hook.span()=>
+                const #constant: fn(&Self, #cast::Value) -> #krate::Result<()> = #hook;
+            });
             // SAFETY: the host passes a value of the type that the record gives.
-            self.hooks.push(quote!(#position => ({ #typed })(self, unsafe { #cast::new_value(__muster_change) }),));
+            let value = quote!(unsafe { #cast::new_value(__muster_change) });
+            self.hooks.push(quote!(#position => Self::#constant(self, #value),));
         }
         // SAFETY: the host lends one element for each parameter.
         quote!(unsafe { #cast::from_cell(*__muster_setup.params.add(#position)) })

@@ -39,8 +39,18 @@ pub(crate) fn expand(arguments: TokenStream, item: &ItemStruct) -> Result<TokenS
     }
 
     let (ident, private) = (&item.ident, quote!(#krate::__private));
-    let Parts { exports, imports, params, resources, state, offers, hooks, saves, initialisers } =
-        parts;
+    let Parts {
+        exports,
+        imports,
+        params,
+        resources,
+        state,
+        offers,
+        hooks,
+        saves,
+        constants,
+        initialisers,
+    } = parts;
     let params = params.into_iter().map(|param| replace_self(param, ident));
     let context = local(0);
     let start = arguments.start.iter().map(|start| {
@@ -68,6 +78,10 @@ pub(crate) fn expand(arguments: TokenStream, item: &ItemStruct) -> Result<TokenS
 
     Ok(quote! {
         const _: () = {
+            impl #ident {
+                #(#constants)*
+            }
+
             // SAFETY: the record below lists the same imports, parameters, state and exports.
             unsafe impl #private::Module for #ident {
                 unsafe fn create(

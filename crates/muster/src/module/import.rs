@@ -110,8 +110,12 @@ pub struct Caller<I: ?Sized>(Handle<Link>, PhantomData<fn(&I) -> &I>);
 
 impl<I: ?Sized> Caller<I> {
     /// What its calls go through.
+    ///
+    /// # Safety
+    ///
+    /// The caller changes nothing in it, and keeps no copy of its pointers.
     #[inline(always)]
-    pub fn callee(&self) -> &Link {
+    pub unsafe fn callee(&self) -> &Link {
         &self.0
     }
 }

@@ -136,7 +136,9 @@ pub(crate) mod exports {
 
 /// What the macros expand to.
 pub(crate) mod private {
-    pub use super::abi::{Argument, Outcome, Reply, Scratch, Single};
+    pub use super::abi::{
+        AnyReference, Argument, Extent, NoExtent, Outcome, Reply, Scratch, Single,
+    };
     pub use super::call::answer::answer;
     pub use super::call::call;
     pub use super::call::fallback::{as_declared, fall_back, fall_back_later, is_missing};

@@ -3,6 +3,7 @@
 mod argument;
 mod borrows;
 mod containers;
+mod opaque;
 mod reply;
 mod scalars;
 mod tuples;
@@ -12,6 +13,7 @@ use std::vec::Vec;
 pub use argument::{Argument, ByValue};
 pub use borrows::Pointee;
 use muster_record::write::Type;
+pub use opaque::{AnyReference, Extent, NoExtent};
 pub use reply::{Outcome, Reply, Single};
 
 use super::raw::{Buffer, Route, Span};

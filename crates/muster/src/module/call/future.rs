@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Callee, Pass, receive};
 use crate::module::abi::{Outcome, Reply, Scratch};
-use crate::module::handles::Held;
+use crate::module::handles::Anchor;
 use crate::raw::{Loan, Route, Span, Status, Task, Wake, counted, outcome};
 use crate::{Error, Result};
 
@@ -49,7 +49,7 @@ impl Alarm {
 pub struct Entered<'a> {
     pass: Pass<'a>,
     alarm: Arc<Alarm>,
-    anchor: Option<Held>,
+    anchor: Option<Anchor>,
 }
 
 // SAFETY: `enter_async` requires that it is used up before the next `await`.
@@ -64,15 +64,18 @@ pub unsafe fn enter_async<'a>(
     callee: &'a dyn Callee,
     position: u32,
     label: &'static str,
+    is_exclusive: bool,
 ) -> impl Future<Output = Result<Entered<'a>>> + Send {
     poll_fn(move |context| {
         let alarm = Alarm::new(context.waker());
         // SAFETY: the caller's contract is the same, and the alarm is alive.
         match unsafe { callee.enter_or_wait(position, label, alarm.as_raw()) } {
             Err(error) if error.is_pending() => Poll::Pending,
-            entered => {
-                Poll::Ready(entered.map(|pass| Entered { pass, alarm, anchor: callee.anchor() }))
-            }
+            entered => Poll::Ready(entered.map(|pass| Entered {
+                pass,
+                alarm,
+                anchor: callee.anchor(is_exclusive),
+            })),
         }
     })
 }
@@ -133,7 +136,7 @@ struct Waiting<'a> {
     label: &'static str,
     /// Whether the poll that began the call has yet to return.
     is_fresh: bool,
-    _anchor: Option<Held>,
+    anchor: Option<Anchor>,
 }
 
 // SAFETY: an interface requires that its futures are `Send`, and any thread may use an owner.
@@ -146,7 +149,7 @@ impl<'a> Waiting<'a> {
     unsafe fn lend(
         task: Task,
         alarm: Arc<Alarm>,
-        anchor: Option<Held>,
+        anchor: Option<Anchor>,
         route: &'a Route,
         label: &'static str,
     ) -> Self {
@@ -155,7 +158,7 @@ impl<'a> Waiting<'a> {
             Loan { instance, destroy, wake: alarm.as_raw(), label: Span::new(label.as_bytes()) };
         // SAFETY: a route's owners are alive, and the loan is complete.
         let lease = unsafe { route.to.as_ref().map_or(0, |owner| (owner.lend)(route.to, &loan)) };
-        Self { task, lease, alarm, route, label, is_fresh: true, _anchor: anchor }
+        Self { task, lease, alarm, route, label, is_fresh: true, anchor }
     }
 
     /// # Safety
@@ -182,7 +185,9 @@ impl<'a> Waiting<'a> {
 impl Drop for Waiting<'_> {
     fn drop(&mut self) {
         // SAFETY: the lease is that of the task.
-        unsafe { self.route.end_loan(self.lease, self.task.instance, self.task.destroy) }
+        if !unsafe { self.route.end_loan(self.lease, self.task.instance, self.task.destroy) } {
+            core::mem::forget(self.anchor.take());
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use core::ptr;
 use std::string::String;
 
 use super::abi::{Outcome, Reply, Scratch};
-use super::handles::Held;
+use super::handles::Anchor;
 use crate::raw::{Function, Mark, Route, Status, Wake, outcome};
 use crate::{Error, Result};
 
@@ -52,9 +52,9 @@ pub unsafe trait Callee: Sync {
         unsafe { self.enter_or_wait(position, label, ptr::null()) }
     }
 
-    /// What a future of the callee must keep, since leaking it ends its borrow.
+    /// What a future of the callee must keep.
     #[doc(hidden)]
-    fn anchor(&self) -> Option<Held> {
+    fn anchor(&self, _is_exclusive: bool) -> Option<Anchor> {
         None
     }
 }

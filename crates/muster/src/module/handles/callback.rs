@@ -5,7 +5,7 @@
 
 use core::fmt;
 use core::marker::PhantomData;
-use core::mem::MaybeUninit;
+
 use core::ops::Deref;
 use core::ptr;
 use std::boxed::Box;
@@ -14,7 +14,7 @@ use muster_record::Closure;
 use muster_record::write::Type;
 
 use super::{HandleWire, Held, Kind};
-use crate::module::abi::{Argument, ByValue, Outcome, Pointee, Reply, Scratch};
+use crate::module::abi::{AnyReference, Argument, ByValue, Outcome, Pointee, Reply, Scratch};
 use crate::module::call::answer::answer;
 use crate::module::call::call;
 use crate::module::call::fallback::as_declared;
@@ -114,23 +114,25 @@ crate::__by_value!([S: ?Sized + Signature] Callback<S>);
 pub struct LentClosure {
     /// Its instance is the address of a copy of `context`.
     function: Function,
-    context: MaybeUninit<[*const (); 2]>,
+    context: AnyReference,
     /// From the callee back to the closure.
     route: Route,
 }
 
 impl LentClosure {
     fn new<Reference>(closure: Reference, function: Function, scratch: &Scratch) -> Self {
-        let mut context = MaybeUninit::<[*const (); 2]>::uninit();
-        const { assert!(size_of::<Reference>() == size_of::<[*const (); 2]>()) };
-        // SAFETY: the sizes are equal, and it is a wide reference, which is aligned as a pointer.
-        unsafe { context.as_mut_ptr().cast::<Reference>().write(closure) };
-        Self { function, context, route: scratch.route().back() }
+        Self { function, context: AnyReference::new(closure), route: scratch.route().back() }
     }
 
     /// The closure's owner is waiting for this call to end, so there is no gate to pass.
     fn enter(&self) -> Result<Pass<'_>> {
-        Pass::new(Mark::NONE, Some(self.function), self.context.as_ptr().cast(), &self.route, LABEL)
+        Pass::new(
+            Mark::NONE,
+            Some(self.function),
+            (&raw const self.context).cast(),
+            &self.route,
+            LABEL,
+        )
     }
 }
 

@@ -4,13 +4,13 @@ pub(super) mod callback;
 pub(super) mod object;
 
 use core::ptr::{self, NonNull};
-use core::sync::atomic::{AtomicUsize, Ordering};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::boxed::Box;
 
 use super::call::task::destroy_boxed;
 use super::export::Implements;
-use crate::raw::{Class, Function, Loan, ObjectCell, Owner, Pass, Route, Span, Wake};
-use crate::{Result, raw};
+use crate::raw::{Class, Function, Loan, ObjectCell, Owner, Pass, Route, Span, Status, Wake};
+use crate::{Error, Result, raw};
 
 /// A counted reference to the cell of an object or a callback.
 ///
@@ -21,6 +21,20 @@ pub struct Held(NonNull<ObjectCell>);
 unsafe impl Send for Held {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Held {}
+
+/// A future's hold on its object. Leaking the future ends its borrow, but not this.
+pub struct Anchor {
+    held: Held,
+    is_exclusive: bool,
+}
+
+impl Drop for Anchor {
+    fn drop(&mut self) {
+        if self.is_exclusive {
+            self.held.cell().is_borrowed.store(false, Ordering::Release);
+        }
+    }
+}
 
 /// The wire form of a handle.
 #[derive(Clone, Copy)]
@@ -52,7 +66,14 @@ impl Held {
             &Class { schema, functions, destroy: destroy_boxed::<T>, free }
         };
         let (references, instance) = (AtomicUsize::new(1), Box::into_raw(Box::new(value)).cast());
-        let cell = ObjectCell { references, class, instance, route: Route::NONE, lease: 0 };
+        let cell = ObjectCell {
+            references,
+            class,
+            instance,
+            route: Route::NONE,
+            lease: 0,
+            is_borrowed: AtomicBool::new(false),
+        };
         Self(Box::leak(Box::new(cell)).into())
     }
 
@@ -79,6 +100,19 @@ impl Held {
             .is_some_and(|it| *lease < it.first_lease.load(Ordering::Acquire))
     }
 
+    #[cold]
+    fn leaked(&self, label: &str) -> Error {
+        let reason = "a future that borrows the object was leaked; drop futures, or await them";
+        self.cell().route.error((Status::FAILED, reason.into()), label)
+    }
+
+    fn anchor(&self, is_exclusive: bool) -> Anchor {
+        if is_exclusive {
+            self.cell().is_borrowed.store(true, Ordering::Relaxed);
+        }
+        Anchor { held: self.share(), is_exclusive }
+    }
+
     fn share(&self) -> Self {
         self.cell().references.fetch_add(1, Ordering::Relaxed);
         Self(self.0)
@@ -94,7 +128,10 @@ impl Held {
         label: &str,
         wake: *const Wake,
     ) -> Result<Pass<'_>> {
-        let ObjectCell { route, lease, instance, .. } = self.cell();
+        let ObjectCell { route, lease, instance, is_borrowed, .. } = self.cell();
+        if is_borrowed.load(Ordering::Acquire) {
+            return Err(self.leaked(label));
+        }
         // SAFETY: the pass takes over the mark.
         let mark = unsafe { route.enter_loan(*lease, label, wake) }?;
         Pass::new(mark, function, *instance, route, label)

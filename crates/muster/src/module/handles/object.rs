@@ -8,9 +8,9 @@ use std::vec::Vec;
 
 use muster_record::write::Type;
 
-use super::{HandleWire, Held, Kind};
+use super::{Anchor, HandleWire, Held, Kind};
 use crate::module::abi::{Reply, Scratch};
-use crate::raw::{Callee, Class, Function, Pass, Route, Runtime, Span, Status, Wake};
+use crate::raw::{Callee, Class, Function, Pass, Route, Runtime, Span, Wake};
 use crate::{Abi, Implements, Result};
 
 /// `dyn Trait`, for a trait marked [`#[object]`](macro@crate::object).
@@ -89,8 +89,7 @@ impl<T: ?Sized> Receiver<T> {
         if self.bound.held.is_alone() {
             return Ok(());
         }
-        let reason = "a future that borrows the object was leaked; drop futures, or await them";
-        Err(self.bound.held.cell().route.error((Status::FAILED, reason.into()), label).typed(None))
+        Err(self.bound.held.leaked(label).typed(None))
     }
 }
 
@@ -107,8 +106,8 @@ unsafe impl Callee for Bound {
         unsafe { self.held.enter(self.table[position as usize], label, wake) }
     }
 
-    fn anchor(&self) -> Option<Held> {
-        Some(self.held.share())
+    fn anchor(&self, is_exclusive: bool) -> Option<Anchor> {
+        Some(self.held.anchor(is_exclusive))
     }
 }
 

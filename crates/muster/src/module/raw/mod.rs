@@ -20,6 +20,7 @@ use muster_record::Record;
 pub use owner::{Class, Loan, ObjectCell, Owner, Route, Task, Wake};
 pub use runtime::{Event, Runtime, attach, uses_system_allocator};
 
+pub use super::abi::AnyReference;
 pub use super::call::answer::refuse;
 pub use super::call::{Callee, Pass};
 pub use super::export::ExportField;

@@ -4,11 +4,11 @@
 //! for calls to leave, makes every lease stale and destroys what was lent.
 
 use core::ptr;
-use core::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::string::String;
 
 use super::{Function, Gate, Mark, Shared, Span, Status, Visit, outcome};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A module, or the application, as the owner of handles. Any thread may use it.
 #[repr(C)]
@@ -75,7 +75,7 @@ pub struct Task {
 /// An object or a callback.
 #[repr(C)]
 pub struct ObjectCell {
-    /// Counts references. With more than one, nothing else here changes.
+    /// Counts references. With more than one, only the atomics here change.
     pub references: AtomicUsize,
     /// Its code.
     pub class: &'static Class,
@@ -85,6 +85,8 @@ pub struct ObjectCell {
     pub route: Route,
     /// Its lease, if it has an owner.
     pub lease: u64,
+    /// Set while a future of a method that takes `&mut self` exists. No call is made meanwhile.
+    pub is_borrowed: AtomicBool,
 }
 
 /// The code of one type of object or callback.
@@ -154,15 +156,24 @@ impl Route {
         self.error((Status::STALE, reason.into()), label)
     }
 
-    /// Ends a loan of the callee and destroys what was lent, unless the host does.
+    /// Ends a loan of the callee and destroys what was lent, unless the host has. If the host has yet
+    /// to, this gives `false`.
     ///
     /// # Safety
     ///
     /// `lease` is that of `instance`, which `destroy` takes and nothing uses again.
-    pub(crate) unsafe fn end_loan(&self, lease: u64, instance: *const (), destroy: Function) {
+    pub(crate) unsafe fn end_loan(
+        &self,
+        lease: u64,
+        instance: *const (),
+        destroy: Function,
+    ) -> bool {
         // SAFETY: inside the gate, with a lease that is not stale, the host leaves the loan alone.
         unsafe {
-            let Ok(mark) = self.enter_loan(lease, "", ptr::null()) else { return };
+            let mark = match self.enter_loan(lease, "", ptr::null()) {
+                Ok(mark) => mark,
+                Err(error) => return error.kind() == ErrorKind::Stale,
+            };
             if let Some(owner) = self.to.as_ref() {
                 (owner.end)(self.to, lease);
             }
@@ -170,5 +181,6 @@ impl Route {
             drop(outcome::<()>(|out| destroy(instance, ptr::null(), out)));
             mark.clear();
         }
+        true
     }
 }
