@@ -75,9 +75,11 @@ fn files_that_are_no_library_are_refused_by_name() {
     let mut newer = library.clone();
     let section = &muster_scan::scan(&plugin("journal")).unwrap()[0].sections[0];
     let record = section.records().flatten().find(|it| it.kind() == Kind::MODULE).unwrap().bytes();
-    newer[library.windows(record.len()).position(|bytes| bytes == record).unwrap()] = 2;
+    let record = library.windows(record.len()).position(|bytes| bytes == record).unwrap();
+    newer[record] = 2;
     let mut half_written = library.clone();
-    half_written[library.len() / 2..].fill(0);
+    half_written[record..].fill(0);
+
     let cases: [(&[u8], &str); 6] = [
         (b"", "it is empty"),
         (b"just some text, and long enough for a header", "not a program or a library"),

@@ -186,7 +186,8 @@ fn a_call_from_a_thread_that_is_ending_is_seen_too() {
     let ending =
         thread::spawn(move || LAST.with(|last| last.get_or_init(|| CallsOnDrop(counter)).0.add(1)));
     it.wait_for_lingering();
-    assert_fails(reload(&it.host, &["tally_next"]), &["cannot stop while thread"]);
+    // Windows opens no library while a thread's destructor runs, so this cannot be a reload.
+    assert_fails(it.host.unload_with_dependents("tally"), &["`tally` cannot stop while thread"]);
     it.journal.sabotage("release").unwrap();
     assert_eq!(ending.join().unwrap(), Ok(6));
 }

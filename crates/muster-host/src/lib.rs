@@ -1,7 +1,7 @@
 //! Finds Muster modules, checks them against each other, starts them in order, and swaps them
 //! while the program runs.
 //!
-//! ```
+//! ```standalone_crate
 //! #[muster::interface(name = "demo.greeter", version = "1.0.0")]
 //! pub trait Greeter {
 //!     fn greet(&self, name: &str) -> String;

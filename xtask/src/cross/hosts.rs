@@ -30,9 +30,12 @@ pub(super) fn test(
     let (folder, variable) = (folder.join("hosts"), |name| platform.cargo_variable(name));
     let _settings = [
         platform.linker.map(|linker| shell.push_env(variable("LINKER"), linker)),
-        platform
-            .runner
-            .map(|runner| shell.push_env(variable("RUNNER"), rig.expand(runner).join(" "))),
+        platform.runner.map(|runner| {
+            shell.push_env(
+                variable("RUNNER"),
+                format!("timeout 120 {}", rig.expand(runner).join(" ")),
+            )
+        }),
         Some(shell.push_env("CARGO_INCREMENTAL", "0")),
         Some(shell.push_env("CARGO_PROFILE_DEV_DEBUG", "false")),
     ];
@@ -49,10 +52,8 @@ pub(super) fn test(
         ensure!(verdict.ends_with("start order: store, router\n"), "it printed:\n{verdict}");
         return Ok(());
     }
-    let tests = cmd!(
-        shell,
-        "timeout 900 cargo test {selection...} --target-dir {folder} --no-fail-fast {suites...}"
-    );
+    let tests =
+        cmd!(shell, "cargo test {selection...} --target-dir {folder} --no-fail-fast {suites...}");
     let printed = output(tests.env("MUSTER_TEST_PLUGINS", plugins).env_remove("RUST_BACKTRACE"))?;
     ensure!(printed.matches("test result: ok.").count() == SUITES.len(), "it printed:\n{printed}");
     Ok(())
