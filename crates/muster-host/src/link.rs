@@ -61,7 +61,7 @@ impl Link {
         let ticket = if is_starting { provider.ticket() } else { 0 };
         let raw = raw::Link {
             shared: counted::<Self>(),
-            gate: provider.for_calls(),
+            entrance: provider.for_calls(),
             table: AtomicPtr::new(table.as_mut_ptr()),
             provider: Span::new(provider.name.as_bytes()),
             ticket: if matches!(tie, Tie::Loose) { ticket | LOOSE } else { ticket },

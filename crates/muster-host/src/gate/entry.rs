@@ -70,7 +70,7 @@ impl Gate {
         visit: &Visit,
         cache: &mut ThreadCache,
     ) -> Result<Mark, (Status, &'static str)> {
-        let mark = door.seat.mark(&door.raw, visit.value, cache);
+        let mark = door.seat.mark(visit.value, cache);
         if mark.passes(&door.raw) {
             return Ok(mark);
         }
@@ -79,7 +79,7 @@ impl Gate {
         loop {
             match self.verdict(&state, door, visit) {
                 // A drain looks at the cells under this lock, so it sees this mark.
-                Verdict::Enter => return Ok(door.seat.mark(&door.raw, visit.value, cache)),
+                Verdict::Enter => return Ok(door.seat.mark(visit.value, cache)),
                 Verdict::Refuse(reason) => return Err((Status::GONE, reason)),
                 Verdict::Open => {
                     state.phase = Phase::Open;

@@ -12,13 +12,13 @@ mod fence;
 mod loans;
 mod threads;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 use std::{mem, ptr};
 
-use muster::raw::{self, Handle, Mark, Span, Visit, Wake, counted};
+use muster::raw::{self, Entrance, Handle, Mark, Span, Visit, Wake, counted};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 pub(crate) use self::drain::Futures;
@@ -92,10 +92,7 @@ impl Gate {
             let gate = weak.as_ptr();
             let door = |seat: Seat, is_closed: bool| {
                 let raw = raw::Gate {
-                    closed: AtomicBool::new(is_closed),
-                    page: seat.page() as u8,
-                    cell: seat.cell() as u16,
-                    needs_fence: fence::callers_need_one(),
+                    flags: AtomicU32::new(flags(is_closed)),
                     registry: threads::registry_id(),
                     enter: entry::enter,
                 };
@@ -103,7 +100,10 @@ impl Gate {
             };
             let owner = raw::Owner {
                 shared: counted::<Self>(),
-                gate: gate.wrapping_byte_add(mem::offset_of!(Self, handles)).cast(),
+                entrance: Entrance {
+                    gate: gate.wrapping_byte_add(mem::offset_of!(Self, handles)).cast(),
+                    cell: seats.1.cell(),
+                },
                 name: Span::new(name.as_bytes()),
                 first_lease: AtomicU64::new(0),
                 lend: loans::lend,
@@ -132,8 +132,9 @@ impl Gate {
     }
 
     /// What links pass.
-    pub(crate) fn for_calls(self: &Arc<Self>) -> *const raw::Gate {
-        Arc::as_ptr(self).wrapping_byte_add(mem::offset_of!(Self, calls)).cast()
+    pub(crate) fn for_calls(self: &Arc<Self>) -> Entrance {
+        let gate = Arc::as_ptr(self).wrapping_byte_add(mem::offset_of!(Self, calls)).cast();
+        Entrance { gate, cell: self.calls.seat.cell() }
     }
 
     pub(crate) fn as_owner(self: &Arc<Self>) -> *const raw::Owner {
@@ -187,7 +188,7 @@ impl Gate {
         }
         let visit = Visit { value: 1, ticket: 0, wake: ptr::null() };
         // SAFETY: the gate is alive, and the mark is cleared when this returns.
-        let _leave = Leave(unsafe { raw::Gate::visit(self.for_calls(), visit, drop) }.ok()?);
+        let _leave = Leave(unsafe { self.for_calls().visit(visit, drop) }.ok()?);
         Some(work())
     }
 
@@ -200,17 +201,20 @@ impl Gate {
     /// Sets the doors to agree with the state, and has all who wait look again. It may unlock.
     fn announce(&self, state: &mut MutexGuard<'_, State>) {
         let is_draining = state.drain.is_some();
-        self.handles.raw.closed.store(is_draining, Ordering::Release);
-        self.calls
-            .raw
-            .closed
-            .store(is_draining || !matches!(state.phase, Phase::Open), Ordering::Release);
+        self.handles.raw.flags.store(flags(is_draining), Ordering::Release);
+        let is_closed = is_draining || !matches!(state.phase, Phase::Open);
+        self.calls.raw.flags.store(flags(is_closed), Ordering::Release);
         self.changed.notify_all();
         let sleepers = mem::take(&mut state.sleepers);
         if !sleepers.is_empty() {
             MutexGuard::unlocked(state, || sleepers.into_iter().for_each(|sleeper| wake(&sleeper)));
         }
     }
+}
+
+fn flags(is_closed: bool) -> u32 {
+    let fence = if fence::callers_need_one() { raw::Gate::NEEDS_FENCE } else { 0 };
+    if is_closed { fence | raw::Gate::CLOSED } else { fence }
 }
 
 /// WebAssembly may have no clock, and has no other thread to wait for.

@@ -2,12 +2,12 @@
 
 use core::any::Any;
 use core::ptr;
-use core::sync::atomic::{AtomicBool, AtomicPtr};
+use core::sync::atomic::{AtomicPtr, AtomicU32};
 use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use super::raw::{Function, Gate, Handle, Link, Mark, Method, Route, Span, Status};
+use super::raw::{Entrance, Function, Gate, Handle, Link, Mark, Method, Route, Span, Status};
 use super::raw::{ThreadCache, Visit, counted};
 
 #[repr(C)]
@@ -36,7 +36,7 @@ pub(super) fn link(
     let provider = String::from(provider);
     let raw = Link {
         shared: counted::<FakeLink>(),
-        gate: &raw const OPEN.0,
+        entrance: Entrance { gate: &raw const OPEN.0, cell: 0 },
         table: AtomicPtr::new(table.as_mut_ptr()),
         provider: Span::new(provider.as_bytes()),
         ticket: 0,
@@ -54,14 +54,8 @@ struct OpenGate(Gate);
 unsafe impl Sync for OpenGate {}
 
 /// No thread has a slot of its registry, so every call goes to `let_in`.
-static OPEN: OpenGate = OpenGate(Gate {
-    closed: AtomicBool::new(false),
-    page: 0,
-    cell: 0,
-    needs_fence: false,
-    registry: ptr::dangling(),
-    enter: let_in,
-});
+static OPEN: OpenGate =
+    OpenGate(Gate { flags: AtomicU32::new(0), registry: ptr::dangling(), enter: let_in });
 
 unsafe extern "C" fn let_in(
     _: *const Gate,

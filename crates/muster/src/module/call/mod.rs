@@ -88,6 +88,7 @@ impl<'a> Pass<'a> {
         label: &str,
     ) -> Result<Self> {
         let Some(function) = function else {
+            core::hint::cold_path();
             mark.clear();
             return Err(missing(route, label));
         };
@@ -102,10 +103,15 @@ impl<'a> Pass<'a> {
         &self,
         arguments: impl FnOnce(&mut Scratch) -> Arguments,
     ) -> Result<Wire, (Status, String)> {
-        let mut scratch = Scratch::new(*self.route);
-        let arguments = arguments(&mut scratch);
-        // SAFETY: the caller vouches for the types.
-        unsafe { outcome(|out| (self.function)(self.instance, (&raw const arguments).cast(), out)) }
+        // Nothing in here unwinds for plain arguments, so the compiler drops the scratch altogether.
+        let call = |out| {
+            let mut scratch = Scratch::new(*self.route);
+            let arguments = arguments(&mut scratch);
+            // SAFETY: the caller vouches for the types.
+            unsafe { (self.function)(self.instance, (&raw const arguments).cast(), out) }
+        };
+        // SAFETY: as above.
+        unsafe { outcome(call) }
     }
 }
 

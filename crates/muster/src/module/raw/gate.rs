@@ -6,29 +6,27 @@
 //! put a fence in every thread at once, the caller needs only one for the compiler.
 
 use core::cell::Cell;
+use core::hint::cold_path;
 use core::ptr;
-use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize, Ordering};
+use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use core::sync::atomic::{compiler_fence, fence};
 use std::string::String;
 
 use super::{Status, Wake, outcome};
 
-/// How many pages a [`Slot`] has.
-pub const PAGES: usize = 256;
-/// How many cells a [`Page`] has.
-pub const CELLS_PER_PAGE: usize = 1024;
-
-/// Cells of one thread. A cell is zero unless the thread is inside that cell's module.
-#[repr(C, align(128))]
-pub struct Page(pub [AtomicU32; CELLS_PER_PAGE]);
+/// How many cells a [`Slot`] has.
+pub const CELLS: usize = 1 << 17;
 
 /// The cells of one thread. The host never frees it.
+///
+/// It is flat, since a processor may hold back every later load until it has the cell's address.
+/// Most of it is never touched, and so takes no memory.
 #[repr(C)]
 pub struct Slot {
+    /// Each is zero unless the thread is inside that cell's gate.
+    pub cells: [AtomicU32; CELLS],
     /// Changes when the slot's thread ends, after which another thread may get the slot.
     pub generation: AtomicUsize,
-    /// Null until the thread first needs a cell there.
-    pub pages: [AtomicPtr<Page>; PAGES],
 }
 
 /// What a binary remembers of the current thread's [`Slot`].
@@ -46,14 +44,8 @@ pub struct ThreadCache {
 /// Decides whether calls may enter one module.
 #[repr(C)]
 pub struct Gate {
-    /// Set while the module starts, reloads or stops, and once it is gone.
-    pub closed: AtomicBool,
-    /// Which page holds the module's cell.
-    pub page: u8,
-    /// Which cell of that page.
-    pub cell: u16,
-    /// Whether callers make the fence themselves.
-    pub needs_fence: bool,
+    /// [`CLOSED`](Self::CLOSED) and [`NEEDS_FENCE`](Self::NEEDS_FENCE).
+    pub flags: AtomicU32,
     /// Tells apart the slots of different copies of the host in one process. Never null.
     pub registry: *const (),
     /// Enters the slow way: fills `cache`, waits for the gate, and writes a [`Mark`] to `out`.
@@ -63,6 +55,13 @@ pub struct Gate {
         cache: *mut ThreadCache,
         out: *mut (),
     ) -> Status,
+}
+
+impl Gate {
+    /// Set while the module starts, reloads or stops, and once it is gone.
+    pub const CLOSED: u32 = 1;
+    /// Set for good if callers make the fence themselves.
+    pub const NEEDS_FENCE: u32 = 2;
 }
 
 /// Who wants to enter a gate.
@@ -101,15 +100,10 @@ impl Mark {
         Self { cell: &UNREAD, previous: 0 }
     };
 
-    /// Marks the current thread's cell for `gate` with a value that is not zero.
-    #[inline(always)]
-    pub fn set(gate: &Gate, cell: &'static AtomicU32, value: u32) -> Self {
+    /// Marks one of the current thread's cells with a value that is not zero.
+    pub fn set(cell: &'static AtomicU32, value: u32) -> Self {
         let previous = cell.load(Ordering::Relaxed);
         cell.store(value, Ordering::Relaxed);
-        if gate.needs_fence {
-            fence(Ordering::SeqCst);
-        }
-        compiler_fence(Ordering::SeqCst);
         Self { cell, previous }
     }
 
@@ -117,7 +111,13 @@ impl Mark {
     /// is waiting for it to finish.
     #[inline(always)]
     pub fn passes(self, gate: &Gate) -> bool {
-        !gate.closed.load(Ordering::Acquire) || self.previous != 0
+        compiler_fence(Ordering::SeqCst);
+        if gate.flags.load(Ordering::Acquire) == 0 {
+            return true;
+        }
+        cold_path();
+        fence(Ordering::SeqCst);
+        gate.flags.load(Ordering::Acquire) & Gate::CLOSED == 0 || self.previous != 0
     }
 
     /// Leaves the module.
@@ -127,31 +127,17 @@ impl Mark {
     }
 }
 
-impl Gate {
-    /// # Safety
-    ///
-    /// A host made this gate.
-    #[inline(always)]
-    unsafe fn try_enter(&self, value: u32) -> Option<Mark> {
-        let cache = CACHE.get();
-        if cache.registry != self.registry {
-            return None;
-        }
-        // SAFETY: the registry matches, so the host filled the cache; slots are never freed.
-        let slot = unsafe { &*cache.slot };
-        if slot.generation.load(Ordering::Relaxed) != cache.generation {
-            return None;
-        }
-        // SAFETY: a page is null or valid, and never freed.
-        let page = unsafe { slot.pages[usize::from(self.page)].load(Ordering::Relaxed).as_ref() }?;
-        let mark = Mark::set(self, &page.0[usize::from(self.cell) % CELLS_PER_PAGE], value);
-        if mark.passes(self) {
-            return Some(mark);
-        }
-        mark.clear();
-        None
-    }
+/// A gate, and which cell stands for it.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Entrance {
+    /// The gate.
+    pub gate: *const Gate,
+    /// Less than [`CELLS`]. It is here and not in the gate, to be one load nearer.
+    pub cell: usize,
+}
 
+impl Entrance {
     /// Marks the current thread as inside, once the gate lets it in.
     ///
     /// # Errors
@@ -160,27 +146,40 @@ impl Gate {
     ///
     /// # Safety
     ///
-    /// `gate` is a live one of a host. Marks are cleared in the reverse of their order.
+    /// It is a live one of a host. Marks are cleared in the reverse of their order.
     #[inline(always)]
     pub unsafe fn visit<E>(
-        gate: *const Self,
+        &self,
         visit: Visit,
         refused: impl FnOnce((Status, String)) -> E,
     ) -> Result<Mark, E> {
-        // SAFETY: the caller vouches for the gate.
+        // SAFETY: the caller vouches for the gate. If the registry matches, the host has filled the
+        // cache; slots are never freed.
         unsafe {
-            match (*gate).try_enter(visit.value) {
-                Some(mark) => Ok(mark),
-                None => {
-                    core::hint::cold_path();
-                    Self::enter_slowly(gate, &{ visit }).map_err(refused)
+            let (gate, cache) = (&*self.gate, CACHE.get());
+            if cache.registry == gate.registry
+                && (*cache.slot).generation.load(Ordering::Relaxed) == cache.generation
+            {
+                let cell = (*cache.slot).cells.get_unchecked(self.cell);
+                // A nested call goes the slow way, so that no call waits for the one before.
+                if cell.load(Ordering::Relaxed) == 0 {
+                    cell.store(visit.value, Ordering::Relaxed);
+                    let mark = Mark { cell, previous: 0 };
+                    if mark.passes(gate) {
+                        return Ok(mark);
+                    }
+                    cold_path();
+                    mark.clear();
                 }
+                cold_path();
             }
+            cold_path();
+            Self::enter_slowly(self.gate, &{ visit }).map_err(refused)
         }
     }
 
     #[cold]
-    unsafe fn enter_slowly(gate: *const Self, visit: &Visit) -> Result<Mark, (Status, String)> {
+    unsafe fn enter_slowly(gate: *const Gate, visit: &Visit) -> Result<Mark, (Status, String)> {
         // SAFETY: the host's function writes a mark or a message.
         CACHE.with(|cache| unsafe {
             outcome(|out| ((*gate).enter)(gate, visit, cache.as_ptr(), out))

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{AtomicPtr, Ordering};
 
-use super::{Callee, Function, Gate, Pass, Route, Shared, Span, Visit, Wake};
+use super::{Callee, Entrance, Function, Pass, Route, Shared, Span, Visit, Wake};
 use crate::Result;
 
 /// A function, and the instance to call it on.
@@ -21,7 +21,7 @@ pub struct Link {
     /// Counts references.
     pub shared: Shared,
     /// The provider's gate.
-    pub gate: *const Gate,
+    pub entrance: Entrance,
     /// The provider's methods in the importer's order. It is valid only inside the gate.
     pub table: AtomicPtr<Method>,
     /// The provider's name.
@@ -48,7 +48,7 @@ unsafe impl Callee for Link {
         // SAFETY: a link keeps its gate and its route alive. Inside the gate the host leaves the
         // table alone, and the table has an entry for each of the importer's methods.
         unsafe {
-            let mark = Gate::visit(self.gate, visit, |fault| self.route.error(fault, label))?;
+            let mark = self.entrance.visit(visit, |fault| self.route.error(fault, label))?;
             let Method { function, instance } =
                 *self.table.load(Ordering::Acquire).add(position as usize);
             Pass::new(mark, function, instance, &self.route, label)

@@ -14,7 +14,7 @@ use std::string::String;
 
 pub use buffer::{Buffer, Span};
 pub use code::{Change, Code, Offer, ParamCell, Request, Services, Setup};
-pub use gate::{CELLS_PER_PAGE, Gate, Mark, PAGES, Page, Slot, ThreadCache, Visit};
+pub use gate::{CELLS, Entrance, Gate, Mark, Slot, ThreadCache, Visit};
 pub use link::{Link, Method};
 use muster_record::Record;
 pub use owner::{Class, Loan, ObjectCell, Owner, Route, Task, Wake};
@@ -80,9 +80,19 @@ pub unsafe fn outcome<Value: Copy>(
     unsafe {
         match status {
             Status::OK => Ok(out.assume_init_ref().value),
-            _ => Err((status, out.assume_init_ref().message.into_string())),
+            _ => Err((status, take_message(&out.assume_init_ref().message))),
         }
     }
+}
+
+/// # Safety
+///
+/// As for [`Buffer::into_string`].
+#[cold]
+#[inline(never)]
+unsafe fn take_message(message: &Buffer) -> String {
+    // SAFETY: the caller's contract is the same.
+    unsafe { message.into_string() }
 }
 
 /// Begins each object that the host shares with modules, and counts references to it.

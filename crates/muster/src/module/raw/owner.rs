@@ -7,7 +7,7 @@ use core::ptr;
 use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::string::String;
 
-use super::{Function, Gate, Mark, Shared, Span, Status, Visit, outcome};
+use super::{Entrance, Function, Mark, Shared, Span, Status, Visit, outcome};
 use crate::{Error, ErrorKind, Result};
 
 /// A module, or the application, as the owner of handles. Any thread may use it.
@@ -16,7 +16,7 @@ pub struct Owner {
     /// Counts references.
     pub shared: Shared,
     /// What calls on its handles pass. It is closed only while the host waits for them to leave.
-    pub gate: *const Gate,
+    pub entrance: Entrance,
     /// The module's name; empty for the application.
     pub name: Span,
     /// Leases below this are stale. It does not change while a thread is inside the gate.
@@ -142,7 +142,7 @@ impl Route {
         let Some(owner) = (unsafe { self.to.as_ref() }) else { return Ok(Mark::NONE) };
         let visit = Visit { value: 1, ticket: 0, wake };
         // SAFETY: an owner keeps its gate alive.
-        let mark = unsafe { Gate::visit(owner.gate, visit, |fault| self.error(fault, label)) }?;
+        let mark = unsafe { owner.entrance.visit(visit, |fault| self.error(fault, label)) }?;
         if lease >= owner.first_lease.load(Ordering::Acquire) {
             return Ok(mark);
         }
