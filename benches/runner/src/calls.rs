@@ -134,15 +134,18 @@ fn handles(stepper: &Import<dyn Stepper>) -> muster::Result<()> {
     Ok(())
 }
 
-/// The time of one call on the slowest of these threads.
+/// The time of one call on the slowest of these threads. Each has a core of its own, since the
+/// scheduler may leave two new threads on one for longer than a sample takes.
 fn calls(threads: usize, call: impl Fn(u64) -> u64 + Sync) -> f64 {
-    let ready = Barrier::new(threads);
-    let sample = || {
+    let (ready, cores) = (Barrier::new(threads), core_affinity::get_core_ids().unwrap_or_default());
+    let sample = &|thread: usize| {
+        assert!(core_affinity::set_for_current(cores[thread]), "a thread cannot be given a core");
         ready.wait();
         per_step(CALLS, || (0..CALLS as u64).for_each(|value| _ = black_box(call(value))))
     };
     thread::scope(|scope| {
-        let samples: Vec<_> = (0..threads).map(|_| scope.spawn(sample)).collect();
+        let samples: Vec<_> =
+            (0..threads).map(|thread| scope.spawn(move || sample(thread))).collect();
         samples.into_iter().map(|thread| thread.join().expect("it runs")).fold(0.0, f64::max)
     })
 }

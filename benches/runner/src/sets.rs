@@ -34,12 +34,13 @@ pub(crate) fn run(library: &Path) -> Result<(), Box<dyn Error>> {
     row("describing 200 libraries", &mut describe, &mut [("libloading", &mut open)]);
 
     let pacer = muster_host::describe(library)?.swap_remove(0);
-    for count in [1_000, 10_000, 100_000] {
-        let modules = graph(&pacer, count);
+    for (count, is_shared) in [(1_000, true), (10_000, true), (100_000, true), (10_000, false)] {
+        let modules = graph(&pacer, count, is_shared);
         let entrants: Vec<_> = modules.iter().map(Entrant::from).collect();
-        lone_row(&format!("resolving {count} modules"), &mut || {
-            per_step(1, || assert!(muster_plan::resolve(&entrants).problems.is_empty()))
-        });
+        lone_row(
+            &format!("resolving {count}{}", if is_shared { "" } else { ", all compared" }),
+            &mut || per_step(1, || assert!(muster_plan::resolve(&entrants).problems.is_empty())),
+        );
     }
     for count in [1_000, 10_000] {
         let settings = (0..count)
@@ -55,8 +56,9 @@ pub(crate) fn run(library: &Path) -> Result<(), Box<dyn Error>> {
 }
 
 /// Each module exports an interface of five methods and an object, and imports three at random.
-/// They are shuffled, and no two share a description.
-fn graph(model: &Module, count: usize) -> Vec<Module> {
+/// They are shuffled. An import shares its description with the export if their bytes are the
+/// same, as when both are built from one source; otherwise their types are compared.
+fn graph(model: &Module, count: usize, is_shared: bool) -> Vec<Module> {
     let (mut random, wanted) = (fastrand::Rng::with_seed(4), &model.imports[0]);
     let interface = |number| {
         Arc::new(Interface {
@@ -64,12 +66,15 @@ fn graph(model: &Module, count: usize) -> Vec<Module> {
             ..(*wanted.interface).clone()
         })
     };
+    let exports: Vec<_> = (0..count).map(interface).collect();
+    let import =
+        |number: usize| if is_shared { exports[number].clone() } else { interface(number) };
     let module = |number: usize| {
         let providers = (0..number.min(3)).map(|_| random.usize(..number));
         Module {
-            exports: vec![interface(number)],
+            exports: vec![exports[number].clone()],
             imports: providers
-                .map(|it| Import { interface: interface(it), ..wanted.clone() })
+                .map(|it| Import { interface: import(it), ..wanted.clone() })
                 .collect(),
             ..Module::bare(&format!("module-{number}"), "a file")
         }

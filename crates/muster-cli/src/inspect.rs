@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use muster_host::FileFault;
-use muster_plan::{Access, Collection, Import, Interface, Module, Need, Param, Value};
+use muster_plan::{Access, Catalogue, Collection, Import, Interface, Module, Need, Param, Value};
 use muster_scan::{Binary, Role};
 
 use crate::output::{self, count, line};
@@ -47,7 +47,8 @@ impl Listing {
 
     fn read(binary: Binary, path: &Path) -> Result<Self, FileFault> {
         let collections = Collection::read_all(binary.records())?;
-        let modules = Module::read_all(binary.records(), &path.to_string_lossy())?;
+        let modules =
+            Module::read_all(binary.records(), &path.to_string_lossy(), &mut Catalogue::default())?;
         let modules = modules.into_iter().map(|(module, _)| module).collect();
         Ok(Self { binary, modules, collections })
     }

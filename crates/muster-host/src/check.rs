@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use muster_plan::{Collection, Entrant, Linked, Module, Problem, Tally, Warning};
+use muster_plan::{Catalogue, Collection, Entrant, Linked, Module, Problem, Tally, Warning};
 use muster_record::Kind;
 use muster_scan::{Binary, Format, Role};
 
@@ -13,7 +13,6 @@ use crate::{Error, FileFault, Sources};
 
 /// What [`check`] found.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Report {
     /// The modules, in start order.
     pub modules: Vec<Module>,
@@ -24,6 +23,7 @@ pub struct Report {
     pub errors: Vec<Error>,
     /// What may fail later.
     pub warnings: Vec<Warning>,
+    catalogue: Catalogue,
 }
 
 /// An archive that was offered to the linker, for [`check_linking`].
@@ -45,7 +45,7 @@ pub fn check(sources: impl Into<Sources>) -> Report {
     let sources = sources.into();
     let mut report = Report::default();
     if sources.linked {
-        match survey::linked_modules() {
+        match survey::linked_modules(&mut report.catalogue) {
             Ok(linked) => report.add_modules(linked, None, &sources),
             Err(error) => report.errors.push(error),
         }
@@ -113,7 +113,8 @@ impl Report {
         sources: &Sources,
         may_be_empty: bool,
     ) -> Result<(), FileFault> {
-        let modules = survey::modules_in(survey::best_fit(binaries), &file.path)?;
+        let modules =
+            survey::modules_in(survey::best_fit(binaries), &file.path, &mut self.catalogue)?;
         if binaries[0].role == Role::SharedLibrary {
             modules.iter().try_for_each(|found| survey::check_unwinds(&found.module, sources))?;
         }

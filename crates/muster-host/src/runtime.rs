@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use muster::raw::{self, Span};
@@ -16,7 +17,7 @@ use crate::services::read_interface;
 pub(crate) struct Runtime {
     raw: raw::Runtime,
     /// The modules that have run from the binary, to tell whose output is whose.
-    residents: Mutex<Vec<Resident>>,
+    residents: Mutex<BTreeMap<Arc<str>, Resident>>,
 }
 
 struct Resident {
@@ -45,7 +46,7 @@ impl Runtime {
     pub(crate) const fn new() -> Self {
         Self {
             raw: raw::Runtime { bind, level: logging::max_level, log },
-            residents: Mutex::new(Vec::new()),
+            residents: Mutex::new(BTreeMap::new()),
         }
     }
 
@@ -57,14 +58,15 @@ impl Runtime {
     }
 
     pub(crate) fn admit(&self, module: &Module, gate: &Arc<Gate>) {
-        let mut residents = self.residents.lock();
-        residents.retain(|resident| resident.name != gate.name);
-        residents.push(Resident {
-            gate: Arc::downgrade(gate),
-            name: gate.name.clone(),
-            declared_name: module.declared_name.as_str().into(),
-            file: module.place.file.clone(),
-        });
+        self.residents.lock().insert(
+            gate.name.clone(),
+            Resident {
+                gate: Arc::downgrade(gate),
+                name: gate.name.clone(),
+                declared_name: module.declared_name.as_str().into(),
+                file: module.place.file.clone(),
+            },
+        );
     }
 
     /// The module that this thread is inside. A thread of a module's own is inside none, so the
@@ -77,12 +79,13 @@ impl Runtime {
         let is_driven =
             |it: &&Resident| driven.as_ref().is_some_and(|module| module.name == *it.name);
         if let Some(resident) =
-            residents.iter().find(is_inside).or_else(|| residents.iter().find(is_driven))
+            residents.values().find(is_inside).or_else(|| residents.values().find(is_driven))
         {
             return Some(resident.name.clone());
         }
-        let likeliest = residents.iter().find(|it| it.file == file).or(residents.first())?;
-        let instances = residents.iter().filter(|it| it.declared_name == likeliest.declared_name);
+        let likeliest =
+            residents.values().find(|it| it.file == file).or(residents.values().next())?;
+        let instances = residents.values().filter(|it| it.declared_name == likeliest.declared_name);
         Some(
             if instances.count() == 1 { &likeliest.name } else { &likeliest.declared_name }.clone(),
         )

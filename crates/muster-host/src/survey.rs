@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 use std::env::consts::DLL_EXTENSION;
+
 use std::path::{Path, PathBuf};
+
 use std::{fs, io};
 
-use muster_plan::Module;
+use muster_plan::{Catalogue, Module};
 use muster_record::{Form, Record};
 use muster_scan::{Binary, Machine};
 
@@ -31,17 +33,31 @@ pub(crate) struct Described {
 ///
 /// If a file cannot be read, or is damaged.
 pub fn describe(sources: impl Into<Sources>) -> Result<Vec<Module>, Error> {
-    let (sources, mut errors) = (sources.into(), Vec::new());
-    let mut found = if sources.linked { linked_modules()? } else { Vec::new() };
-    for Candidate { path, .. } in candidates(&sources, &mut errors) {
-        let binaries = muster_scan::scan(&path).map_err(FileFault::from);
-        match binaries.and_then(|binaries| modules_in(best_fit(&binaries), &path)) {
-            Ok(modules) => found.extend(modules),
-            Err(fault) => errors.push(fault.at(&path)),
-        }
+    let (sources, mut errors, mut found) = (sources.into(), Vec::new(), Vec::new());
+    let mut take = |all: Vec<Described>| {
+        found.extend(all.into_iter().map(|it| it.module).filter(|it| sources.takes(it)))
+    };
+    if sources.linked {
+        take(linked_modules(&mut Catalogue::default())?);
     }
-    Error::unless_empty(errors)?;
-    Ok(found.into_iter().map(|found| found.module).filter(|module| sources.takes(module)).collect())
+    let read = |Candidate { path, .. }: &Candidate, catalogue: &mut Catalogue| {
+        modules_in(best_fit(&muster_scan::scan(path)?), path, catalogue)
+    };
+    for modules in read_each(candidates(&sources, &mut errors), read) {
+        modules.map_or_else(|error| errors.push(error), &mut take);
+    }
+    Error::unless_empty(errors).map(|()| found)
+}
+
+/// The outcome for each file, in order.
+pub(crate) fn read_each<T>(
+    files: Vec<Candidate>,
+    read: impl Fn(&Candidate, &mut Catalogue) -> Result<T, FileFault>,
+) -> impl Iterator<Item = Result<T, Error>> {
+    let mut catalogue = Catalogue::default();
+    files
+        .into_iter()
+        .map(move |file| read(&file, &mut catalogue).map_err(|fault| fault.at(&file.path)))
 }
 
 /// Refuses a library whose panics would end the program, unless that is allowed.
@@ -105,8 +121,8 @@ fn libraries_in(folder: &Path) -> io::Result<Vec<(Candidate, Option<PathBuf>)>> 
 }
 
 /// The modules that are linked into this program.
-pub(crate) fn linked_modules() -> Result<Vec<Described>, Error> {
-    locate(muster::raw::linked_records(), "the program").map_err(Error::Linked)
+pub(crate) fn linked_modules(catalogue: &mut Catalogue) -> Result<Vec<Described>, Error> {
+    locate(muster::raw::linked_records(), "the program", catalogue).map_err(Error::Linked)
 }
 
 /// Of the binaries in one file, the one for this machine, or else the first.
@@ -115,10 +131,16 @@ pub(crate) fn best_fit(binaries: &[Binary]) -> &Binary {
 }
 
 /// The modules of a file, with addresses counted from its load address.
-pub(crate) fn modules_in(binary: &Binary, path: &Path) -> Result<Vec<Described>, FileFault> {
+pub(crate) fn modules_in(
+    binary: &Binary,
+    path: &Path,
+    catalogue: &mut Catalogue,
+) -> Result<Vec<Described>, FileFault> {
     let mut modules = Vec::new();
     for section in &binary.sections {
-        for Described { module, reference } in locate(section.records(), &path.to_string_lossy())? {
+        for Described { module, reference } in
+            locate(section.records(), &path.to_string_lossy(), catalogue)?
+        {
             let offset = reference - section.bytes.as_ptr().addr();
             modules.push(Described {
                 module,
@@ -132,6 +154,7 @@ pub(crate) fn modules_in(binary: &Binary, path: &Path) -> Result<Vec<Described>,
 fn locate<'a>(
     records: impl Iterator<Item = Result<Record<'a>, muster_record::Error>>,
     origin: &str,
+    catalogue: &mut Catalogue,
 ) -> Result<Vec<Described>, muster_record::Error> {
     let locate_one = |(module, record): (Module, Record<'_>)| {
         let references = record.references()?;
@@ -140,5 +163,5 @@ fn locate<'a>(
         }
         Ok(Described { module, reference: references.as_ptr().expose_provenance() })
     };
-    Module::read_all(records, origin)?.into_iter().map(locate_one).collect()
+    Module::read_all(records, origin, catalogue)?.into_iter().map(locate_one).collect()
 }

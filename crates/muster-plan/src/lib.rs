@@ -18,7 +18,9 @@ mod resolve;
 
 pub use bind::{Binding, Mismatch, Wanted};
 pub use describe::collection::{Collection, Entry};
-pub use describe::interface::{Definition, Field, Interface, Members, Method, Type, Variant};
+pub use describe::interface::{
+    Catalogue, Definition, Field, Interface, Members, Method, Type, Variant,
+};
 pub use describe::module::{Import, Module, Need, Place};
 pub use describe::param::{Param, Value};
 pub use joined::check_joined;

@@ -1,15 +1,14 @@
 //! Tells formats apart, and opens the files that hold other files.
 
-use std::fs::File;
-
 use object::elf::{FileHeader32, FileHeader64};
 use object::read::archive::ArchiveFile;
 use object::read::macho::{FatArch, MachOFatFile};
 use object::{FileKind, ReadCache, ReadCacheRange, ReadRef, macho};
 
+use crate::file::Reader;
 use crate::{Binary, Error, Machine, Role, Section, elf, pe_macho};
 
-pub(crate) type Data<'a> = ReadCacheRange<'a, File>;
+pub(crate) type Data<'a> = ReadCacheRange<'a, Reader>;
 
 /// LLVM's bitcode, bare and as Apple wraps it.
 const BITCODE: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
@@ -17,13 +16,13 @@ const BITCODE: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 /// A file, or a file within one.
 #[derive(Clone, Copy)]
 pub(crate) struct Part<'a> {
-    file: &'a ReadCache<File>,
+    file: &'a ReadCache<Reader>,
     offset: u64,
     size: u64,
 }
 
 impl<'a> Part<'a> {
-    pub(crate) fn whole(file: &'a ReadCache<File>, size: u64) -> Self {
+    pub(crate) fn whole(file: &'a ReadCache<Reader>, size: u64) -> Self {
         Self { file, offset: 0, size }
     }
 

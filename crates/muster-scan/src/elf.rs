@@ -66,6 +66,7 @@ fn role<Elf: FileHeader>(
     match header.e_type(endian) {
         elf::ET_REL => return Ok(Role::Object),
         elf::ET_EXEC => return Ok(Role::Program),
+        elf::ET_DYN if header.e_entry(endian).into() == 0 => return Ok(Role::SharedLibrary),
         elf::ET_DYN => {}
         _ => return Err(Error::NotBinary),
     }

@@ -8,18 +8,20 @@
 
 mod container;
 mod elf;
+mod file;
 mod machine;
 mod pe_macho;
 #[cfg(feature = "wasm")]
 mod wasm;
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
 pub use machine::{Format, Machine};
 use muster_record::{Record, Records};
 use object::ReadCache;
+
+use crate::file::Reader;
 
 /// What a file is, and the records in it.
 #[derive(Clone, Debug)]
@@ -123,8 +125,9 @@ impl From<object::Error> for Error {
 ///
 /// If it cannot be read, or is damaged.
 pub fn imported_dlls(path: &Path) -> Result<Vec<String>, Error> {
-    let file = ReadCache::new(File::open(path)?);
-    pe_macho::imported_libraries(file.range(0, path.metadata()?.len()))
+    let reader = Reader::open(path)?;
+    let length = reader.length;
+    pe_macho::imported_libraries(ReadCache::new(reader).range(0, length))
 }
 
 /// Reads the records of the file at `path`. A universal Mach-O file gives a binary for each of its
@@ -134,13 +137,9 @@ pub fn imported_dlls(path: &Path) -> Result<Vec<String>, Error> {
 ///
 /// If it cannot be read, is no binary or is damaged. A binary with no records is not an error.
 pub fn scan(path: &Path) -> Result<Vec<Binary>, Error> {
-    // Opening a pipe would wait for a writer.
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(Error::NotFile);
+    let reader = Reader::open(path)?;
+    match reader.length {
+        0 => Err(Error::Damaged("it is empty".into())),
+        length => container::Part::whole(&ReadCache::new(reader), length).binaries(),
     }
-    if metadata.len() == 0 {
-        return Err(Error::Damaged("it is empty".into()));
-    }
-    container::Part::whole(&ReadCache::new(File::open(path)?), metadata.len()).binaries()
 }

@@ -19,11 +19,14 @@ struct Registry {
     seats: usize,
 }
 
+/// The cells before it may share a cache line with whatever the allocator has put there.
+const FIRST_SEAT: usize = 32;
+
 static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     slots: Vec::new(),
     strays: Vec::new(),
     free_seats: Vec::new(),
-    seats: 0,
+    seats: FIRST_SEAT,
 });
 
 thread_local! {
@@ -70,7 +73,7 @@ impl Seat {
             return Ok(Self(seat));
         }
         if registry.seats == CELLS {
-            return Err(Error::TooManyModules(registry.seats / 2 - 1));
+            return Err(Error::TooManyModules((CELLS - FIRST_SEAT) / 2 - 1));
         }
         registry.seats += 1;
         Ok(Self(registry.seats - 1))

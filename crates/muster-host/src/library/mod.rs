@@ -15,6 +15,7 @@ use std::sync::{Arc, LazyLock};
 use std::{ptr, slice};
 
 use muster::raw;
+use muster_plan::Catalogue;
 use muster_record::{Kind, Record, Records};
 use muster_scan::{Binary, Machine, Role};
 
@@ -48,9 +49,10 @@ impl PrivateCopy {
     pub(crate) fn new(
         file: &Candidate,
         sources: &Sources,
+        catalogue: &mut Catalogue,
     ) -> Result<(Option<Self>, Vec<Described>), FileFault> {
         // Looking first spares the copy of what is no module.
-        let (seen, modules) = read(&file.path, &file.path, sources)?;
+        let (seen, modules) = read(&file.path, &file.path, sources, catalogue)?;
         if modules.is_empty() && file.is_named {
             return Err(FileFault::NoModules);
         } else if modules.is_empty()
@@ -65,7 +67,7 @@ impl PrivateCopy {
             return Ok((None, modules));
         }
         let copy = system::copy(&file.path)?;
-        let (binary, modules) = read(&copy, &file.path, sources)?;
+        let (binary, modules) = read(&copy, &file.path, sources, catalogue)?;
         if modules.is_empty() {
             return Err(FileFault::NoModules);
         }
@@ -138,13 +140,14 @@ fn read(
     path: &Path,
     original: &Path,
     sources: &Sources,
+    catalogue: &mut Catalogue,
 ) -> Result<(Binary, Vec<Described>), FileFault> {
     let binaries = muster_scan::scan(path)?;
     let binary = survey::best_fit(&binaries);
     if binary.role != Role::SharedLibrary {
         return Err(FileFault::NotLibrary);
     }
-    let modules = survey::modules_in(binary, original)?;
+    let modules = survey::modules_in(binary, original, catalogue)?;
     if !modules.is_empty() && binary.machine != Machine::CURRENT {
         return Err(FileFault::WrongMachine(binary.machine));
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use muster_plan::Module;
+use muster_plan::{Catalogue, Module};
 
 use crate::instance::{Code, Home};
 use crate::library::{self, Library, PrivateCopy};
@@ -43,15 +43,18 @@ impl Staged {
     pub(crate) unsafe fn new(sources: &Sources) -> Result<Self, Error> {
         let mut staged = Self::default();
         if sources.linked {
-            staged.add(None, survey::linked_modules()?, sources);
+            staged.add(None, survey::linked_modules(&mut Catalogue::default())?, sources);
         }
-        for file in survey::candidates(sources, &mut staged.errors) {
-            match PrivateCopy::new(&file, sources) {
+        let files = survey::candidates(sources, &mut staged.errors);
+        for outcome in
+            survey::read_each(files, |file, known| PrivateCopy::new(file, sources, known))
+        {
+            match outcome {
                 Ok((Some(copy), modules)) => staged.add(Some(copy), modules, sources),
                 Ok((None, modules)) => {
                     staged.passed_over.extend(modules.into_iter().map(|it| it.module.into()))
                 }
-                Err(fault) => staged.errors.push(fault.at(&file.path)),
+                Err(error) => staged.errors.push(error),
             }
         }
         Ok(staged)

@@ -43,19 +43,20 @@ impl Wanted<'_> {
         candidates: impl IntoIterator<Item = (usize, &'m Module)>,
     ) -> Result<Binding, Box<Problem>> {
         let Interface { name, version, .. } = self.interface;
-        let (mut fitting, mut unfitting) = (Vec::new(), None);
+        let (mut fitting, mut further, mut unfitting) = (None, Vec::new(), None);
         let is_allowed =
             |(_, module): &(_, &Module)| self.from.is_none_or(|from| from == module.name);
         for (position, module) in candidates.into_iter().filter(is_allowed) {
             let named = module.exports.iter().enumerate().filter(|(_, offer)| offer.name == *name);
             match named.clone().find(|(_, offer)| satisfies(&offer.version, version)) {
-                Some((export, _)) => fitting.push((position, module, export)),
+                Some(_) if fitting.is_some() => further.push(module),
+                Some((export, _)) => fitting = Some((position, module, export)),
                 None => unfitting = unfitting.or(named.map(|(_, offer)| (module, offer)).next()),
             }
         }
         let importer = || self.importer.map_or(Party::Application, Party::from);
-        Err(Box::new(match (fitting.as_slice(), unfitting) {
-            (&[(provider, module, export)], _) => {
+        Err(Box::new(match (fitting, unfitting) {
+            (Some((provider, module, export)), _) if further.is_empty() => {
                 match self.interface.match_methods(&module.exports[export]) {
                     Ok(methods) => return Ok(Binding { provider, export, methods }),
                     Err(mismatch) => Problem::Mismatch {
@@ -66,27 +67,27 @@ impl Wanted<'_> {
                     },
                 }
             }
-            ([], None) if let Some(from) = self.from => Problem::NoSuchProvider {
+            (None, None) if let Some(from) = self.from => Problem::NoSuchProvider {
                 importer: importer(),
                 interface: name.clone(),
                 from: from.into(),
             },
-            ([], None) => Problem::NoProvider {
+            (None, None) => Problem::NoProvider {
                 importer: importer(),
                 interface: name.clone(),
                 version: version.clone(),
             },
-            ([], Some((module, offer))) => Problem::WrongVersion {
+            (None, Some((module, offer))) => Problem::WrongVersion {
                 importer: importer(),
                 interface: name.clone(),
                 version: version.clone(),
                 provider: module.into(),
                 offered: offer.version.clone(),
             },
-            (several, _) => Problem::ManyProviders {
+            (Some((_, first, _)), _) => Problem::ManyProviders {
                 importer: importer(),
                 interface: name.clone(),
-                providers: several.iter().map(|&(_, module, _)| module.into()).collect(),
+                providers: [first].into_iter().chain(further).map(Party::from).collect(),
             },
         }))
     }

@@ -33,6 +33,9 @@ impl Interface {
     ///
     /// If a method that both have differs.
     pub fn match_methods(&self, offered: &Self) -> Result<Positions, Mismatch> {
+        if core::ptr::eq(self, offered) {
+            return Ok((0..self.methods.len()).map(Some).collect());
+        }
         let (seen, pending) = (BTreeSet::new(), Vec::new());
         let mut comparison = Comparison { wanted: self, offered, seen, pending };
         let positions = positions(&self.methods, &offered.methods);

@@ -2,8 +2,11 @@
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use foldhash::fast::RandomState;
+use hashbrown::HashMap;
 use muster_record::{Closure, Error, Node, Scalar, Shape, Tag, Types, Wrapper};
 use semver::Version;
 
@@ -150,6 +153,22 @@ impl Interface {
             Type::Opaque { spelling, .. } => Some(spelling.as_str()),
             _ => None,
         })
+    }
+}
+
+/// The interfaces that have been read. Many modules have the same ones, and sharing those spares
+/// reading and comparing them again.
+#[derive(Debug, Default)]
+pub struct Catalogue(HashMap<Box<[u8]>, Arc<Interface>, RandomState>);
+
+impl Catalogue {
+    pub(super) fn read(&mut self, node: &[u8]) -> Result<Arc<Interface>, Error> {
+        if let Some(known) = self.0.get(node) {
+            return Ok(known.clone());
+        }
+        let interface = Arc::new(Interface::read(Node::parse(node)?)?);
+        self.0.insert(node.into(), interface.clone());
+        Ok(interface)
     }
 }
 

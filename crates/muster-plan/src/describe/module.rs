@@ -8,7 +8,7 @@ use core::fmt;
 use muster_record::{Error, Kind, Node, Record, Tag};
 use semver::Version;
 
-use super::interface::Interface;
+use super::interface::{Catalogue, Interface};
 use super::param::Param;
 use super::{is_in, read_each, read_version};
 
@@ -90,12 +90,13 @@ impl Module {
     pub fn read_all<'a>(
         records: impl IntoIterator<Item = Result<Record<'a>, Error>>,
         origin: &str,
+        catalogue: &mut Catalogue,
     ) -> Result<Vec<(Self, Record<'a>)>, Error> {
         let mut modules = Vec::new();
         for record in records {
             let record = record?;
             if record.kind() == Kind::MODULE {
-                modules.push((Self::read(record.node()?, origin)?, record));
+                modules.push((Self::read(record.node()?, origin, catalogue)?, record));
             }
         }
         modules.sort_by(|(left, _), (right, _)| left.name.cmp(&right.name));
@@ -133,8 +134,9 @@ impl Module {
         self.exports.iter().chain(self.imports.iter().map(|import| &import.interface))
     }
 
-    fn read(node: Node<'_>, origin: &str) -> Result<Self, Error> {
-        let interface = |node: Node<'_>| Interface::read(node.child(Tag::Interface)?).map(Arc::new);
+    fn read(node: Node<'_>, origin: &str, catalogue: &mut Catalogue) -> Result<Self, Error> {
+        let mut interface = |node: Node<'_>| catalogue.read(node.require(Tag::Interface)?);
+        let exports = read_each(&node, Tag::Export, &mut interface)?;
         let name = |node: Node<'_>| node.name().map(String::from);
         let import = |node: Node<'_>| {
             let need = match (node.flag(Tag::Many), node.flag(Tag::Optional)) {
@@ -156,7 +158,7 @@ impl Module {
             place: Place::read(&node)?,
             origin: origin.into(),
             aborts: node.flag(Tag::Aborts),
-            exports: read_each(&node, Tag::Export, interface)?,
+            exports,
             imports: read_each(&node, Tag::Import, import)?,
             params: read_each(&node, Tag::Param, Param::read)?,
             state: read_each(&node, Tag::State, name)?,
