@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Ident, ItemTrait, Path};
 
-use super::parse::{Argument, Method, unmarked};
+use super::parse::{Argument, Method};
 use crate::syntax::{docs, local, text_of};
 
 pub(super) struct Emitter<'a> {
@@ -193,9 +193,13 @@ impl Emitter<'_> {
                 }
             });
             if let Some(body) = &method.item.default {
-                let mut signature = unmarked(method.item).sig;
-                signature.ident = default_name(method);
-                bodies.push(quote!(#signature #body));
+                // The user's own `self`, since the body may be from another macro's expansion.
+                let (name, receiver) = (default_name(method), method.item.sig.inputs.first());
+                let arguments = method
+                    .arguments
+                    .iter()
+                    .map(|Argument { pattern, ty, .. }| quote!(#pattern: #ty));
+                bodies.push(quote!(#head #name(#receiver, #(#arguments),*) -> #returns #body));
             }
         }
         Some(quote! {

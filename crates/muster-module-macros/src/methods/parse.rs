@@ -18,6 +18,7 @@ pub(super) struct Method<'a> {
 
 pub(super) struct Argument<'a> {
     pub(super) name: Ident,
+    pub(super) pattern: &'a Pat,
     pub(super) ty: &'a Type,
     /// If it is marked `#[opaque]`.
     pub(super) opaque: Option<&'a syn::TypeReference>,
@@ -112,7 +113,7 @@ impl<'a> Argument<'a> {
                 return Err(Error::new_spanned(other, "an opaque argument is `&T` or `&mut T`"));
             }
         };
-        Ok(Self { name, ty: &input.ty, opaque })
+        Ok(Self { name, pattern: &input.pat, ty: &input.ty, opaque })
     }
 }
 
@@ -157,22 +158,15 @@ fn refuse_spellings(ty: TokenStream) -> Result<()> {
     Ok(())
 }
 
-/// A method without the attributes that only Muster understands.
-pub(super) fn unmarked(method: &TraitItemFn) -> TraitItemFn {
-    let mut method = method.clone();
-    for input in &mut method.sig.inputs {
-        if let FnArg::Typed(input) = input {
-            input.attrs.retain(|attribute| !is_opaque(attribute));
-        }
-    }
-    method
-}
-
 /// Makes the trait one that the compiler accepts as `dyn`, and whose futures are `Send`.
 pub(crate) fn rewrite(item: &mut ItemTrait) {
     for member in &mut item.items {
         let TraitItem::Fn(method) = member else { continue };
-        *method = unmarked(method);
+        for input in &mut method.sig.inputs {
+            if let FnArg::Typed(input) = input {
+                input.attrs.retain(|attribute| !is_opaque(attribute));
+            }
+        }
         if method.sig.asyncness.take().is_none() {
             continue;
         }

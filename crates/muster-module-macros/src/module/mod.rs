@@ -29,9 +29,9 @@ struct Arguments {
 }
 
 pub(crate) fn expand(arguments: TokenStream, item: &ItemStruct) -> Result<TokenStream> {
-    let arguments = Arguments::parse(arguments)?;
+    let mut arguments = Arguments::parse(arguments)?;
     refuse_generics(&item.generics, "a module has no lifetimes or type parameters")?;
-    let krate = arguments.krate.clone().unwrap_or_else(default_crate);
+    let krate = arguments.krate.take().unwrap_or_else(default_crate);
     let mut parts = Parts::default();
     arguments.exports.iter().for_each(|export| parts.add_export(&krate, export));
     for (field, member) in item.fields.iter().zip(item.fields.members()) {
