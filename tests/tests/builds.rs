@@ -68,6 +68,23 @@ async fn another_compiler_profile_and_allocator() {
     assert_eq!(host.import::<dyn Router>().unwrap().heard().unwrap(), ["hello", "key"]);
 }
 
+/// Each type holds the one before it twice, so a schema that repeated them would never end.
+#[test]
+fn an_interface_of_200_methods_over_deep_types_compiles() {
+    let ty = |n| format!("#[derive(muster::Abi)] pub struct T{n}(Vec<T{0}>, Box<T{0}>);", n - 1);
+    let method = |n| format!("fn method_{n}(&self, given: &T{}) -> T40;", n % 40);
+    let source = format!(
+        "pub type T0 = String; {} #[muster::interface(name = \"large\", version = \"1.0.0\")] pub trait Large {{ {} }}",
+        String::from_iter((1..=40).map(ty)),
+        String::from_iter((0..200).map(method)),
+    );
+    let project = Project::new(SCRATCH, "large-interface");
+    project
+        .workspace(&["large"])
+        .package("large", USES_MUSTER, ("lib.rs", &source))
+        .succeeds("cargo build");
+}
+
 #[test]
 fn a_library_that_aborts_is_refused_unless_that_is_allowed() {
     let project = Project::new(SCRATCH, "aborting");

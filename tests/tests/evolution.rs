@@ -68,6 +68,46 @@ fn an_objects_methods_evolve_as_an_interfaces_do() {
     assert_eq!((cursor.left(), cursor.count(), cursor.left()), (Ok(1), Ok(1), Ok(0)));
 }
 
+/// The relay knows none of the object's methods, so it agrees with both of its neighbours.
+#[test]
+fn an_object_that_was_passed_on_is_checked_against_its_maker() {
+    #[muster::object]
+    trait Blank {}
+    #[muster::interface(name = "test.storage.store", version = "1.0.0")]
+    trait Source {
+        fn cursor(&self) -> Object<dyn Blank>;
+    }
+    #[muster::interface(name = "test.relay", version = "1.0.0")]
+    trait Relay {
+        fn cursor(&self) -> muster::Result<Object<dyn Blank>>;
+    }
+    impl Relay for muster::Import<dyn Source> {
+        fn cursor(&self) -> muster::Result<Object<dyn Blank>> {
+            (**self).cursor()
+        }
+    }
+    #[muster::interface(name = "test.relay", version = "1.0.0")]
+    trait Fitting {
+        fn cursor(&self) -> Object<dyn Cursor>;
+    }
+    #[muster::object]
+    trait Retyped {
+        fn left(&self) -> String;
+    }
+    #[muster::interface(name = "test.relay", version = "1.0.0")]
+    trait Unfitting {
+        fn cursor(&self) -> Object<dyn Retyped>;
+    }
+
+    let host = host_with(&["store"]);
+    host.provide::<dyn Relay>(std::sync::Arc::new(host.import::<dyn Source>().unwrap())).unwrap();
+    let fitting = host.import::<dyn Fitting>().unwrap().cursor().unwrap();
+    let unfitting = host.import::<dyn Unfitting>().unwrap().cursor().unwrap();
+    assert_eq!((fitting.left(), unfitting.left().unwrap_err().kind()), (Ok(0), ErrorKind::Missing));
+    host.unload("test.relay").unwrap();
+    assert_eq!(fitting.left(), Ok(0));
+}
+
 macro_rules! refused {
     ($host:ident, $parts:expr, $(object { $($object:tt)* })? => $($method:tt)*) => {{
         $(#[muster::object] trait Rows { $($object)* })?
