@@ -20,7 +20,11 @@ trait Odd {
         argument_0
     }
 
+    #[deprecated]
     fn never_called(&self) {}
+
+    #[expect(clippy::too_many_arguments)]
+    fn long(&self, _: u8, _: u8, _: u8, _: u8, _: u8, _: u8, _: u8) {}
 
     fn wide(&self, #[opaque] out: &mut dyn std::fmt::Write, #[opaque] path: &std::path::Path) {
         write!(out, "{}", path.display()).unwrap();
@@ -29,7 +33,7 @@ trait Odd {
 
 #[muster::module(exports(Odd), start = context, crate = framework::renamed)]
 struct Oddity {
-    #[param(default = Self::RATE)]
+    #[param(default = Self::RATE, range = 0.0..=1.0)]
     rate: Param<f32>,
     #[param(default = -3)]
     offset: Param<i8>,

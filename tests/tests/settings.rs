@@ -70,7 +70,8 @@ fn a_file_as_people_save_it_is_read() {
 
 #[test]
 fn a_mistake_is_refused_with_its_line_and_the_nearest_name() {
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 13] = [
+        ("[x]\ninstance_of = 'store'", &["app.toml:2:", "did you mean `instance-of`?"]),
         ("[router]\njournal = 'jornal'", &["from `jornal`, but no module"]),
         (
             "[store]\nlimti = 3",

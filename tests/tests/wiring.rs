@@ -44,6 +44,7 @@ fn instances_have_their_own_names_settings_and_state_and_reload_together() {
     );
     assert_eq!([&cold, &hot].map(|store| store.cursor().unwrap().left().unwrap()), [0, 1]);
 
+    assert_fails(load(&host, &["store"]), &["`store`", "is loaded already; reload it"]);
     let third =
         host.configure(Settings::new().instance("warm", "store").set("warm.limit", 2)).unwrap();
     assert_eq!(third.started, ["warm"]);
@@ -155,8 +156,10 @@ fn the_application_provides_a_live_value() {
     host.provide::<dyn Journal>(notebook.clone()).unwrap();
     assert_fails(
         host.provide::<dyn Journal>(notebook.clone()),
-        &["`test.journal` is in the application"],
+        &["`test.journal` (the application) is loaded already"],
     );
+    assert_eq!(muster_host::check(sources(&["tally"])).errors.len(), 1);
+    assert_eq!(muster_host::check(sources(&["tally"]).provided("test.journal")).errors.len(), 0);
     load(&host, &["tally"]).unwrap();
     assert_eq!(notebook.take(), ["start tally 1", "started tally 1"]);
     assert_eq!(host.import::<dyn Counter>().unwrap().add(2), Ok(2));

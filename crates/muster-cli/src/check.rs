@@ -10,8 +10,13 @@ use muster_project::{Input, InputKind, Product};
 use crate::LoadOptions;
 use crate::output::{self, count};
 
-pub(crate) fn check(paths: &[PathBuf], options: &LoadOptions) -> anyhow::Result<ExitCode> {
-    let (mut files, mut products) = (options.sources()?, Vec::new());
+pub(crate) fn check(
+    paths: &[PathBuf],
+    provided: &[String],
+    options: &LoadOptions,
+) -> anyhow::Result<ExitCode> {
+    let mut files = provided.iter().fold(options.sources()?, |files, it| files.provided(it));
+    let mut products = Vec::new();
     for path in paths {
         match muster_project::manifest_at(path) {
             Some(manifest) => products.extend(build(&manifest)?),

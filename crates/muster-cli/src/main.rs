@@ -36,6 +36,9 @@ enum Command {
         /// A static archive is compared with the programs and libraries beside it
         #[arg(required = true)]
         paths: Vec<PathBuf>,
+        /// An interface that the application provides at run time. It may be repeated
+        #[arg(long, value_name = "INTERFACE")]
+        provided: Vec<String>,
         #[command(flatten)]
         options: LoadOptions,
     },
@@ -86,7 +89,7 @@ impl LoadOptions {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Inspect { files } => inspect::inspect(&files),
-        Command::Check { paths, options } => check::check(&paths, &options),
+        Command::Check { paths, provided, options } => check::check(&paths, &provided, &options),
         Command::Run { console, skip_failures, paths, options } => {
             run::run(&paths, &options, skip_failures, console)
         }

@@ -104,7 +104,14 @@ impl Cast {
                         let table = &settings.tables[name];
                         let place =
                             table.values.get(INSTANCE_OF).map_or(&table.place, |it| &it.place);
-                        cast.errors.push(at(place, Error::unknown("module", declared, known)));
+                        let is_near = |key: &&String| strsim::levenshtein(key, INSTANCE_OF) <= 2;
+                        cast.errors.push(match table.values.keys().find(is_near) {
+                            Some(key) if key != INSTANCE_OF => at(
+                                &table.values[key].place,
+                                Error::unknown("key", key, [INSTANCE_OF]),
+                            ),
+                            _ => at(place, Error::unknown("module", declared, known)),
+                        });
                     }
                 }
             }

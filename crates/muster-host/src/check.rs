@@ -229,7 +229,13 @@ impl Report {
         self.warnings.extend(plan.warnings);
         // A module with bad settings is not in the plan, so its importers would fail as well.
         if cast.errors.is_empty() {
-            self.errors.extend(plan.problems.into_iter().map(|(_, problem)| problem.into()));
+            let is_provided = |problem: &Problem| match problem {
+                Problem::NoProvider { interface, .. }
+                | Problem::NoSuchProvider { interface, .. } => sources.provided.contains(interface),
+                _ => false,
+            };
+            let problems = plan.problems.into_iter().map(|(_, problem)| problem);
+            self.errors.extend(problems.filter(|it| !is_provided(it)).map(Error::from));
         }
         self.errors.extend(cast.errors);
     }

@@ -40,7 +40,7 @@ pub enum Error {
 
     #[error(
         "module `{module}` cannot be replaced while a call to `{method}` is pending; \
-         try again once that future has ended or been dropped"
+         try again once that future has ended, and not on a thread that has to poll it"
     )]
     Pending { module: String, method: String },
 
@@ -93,6 +93,9 @@ pub enum Error {
         "a hook of module `{0}` has been running for too long; set the parameter again once it has returned"
     )]
     HookBusy(String),
+
+    #[error("{0} is loaded already; reload it, or start further instances with settings alone")]
+    AlreadyLoaded(Party),
 
     #[error("{place}: {cause}")]
     Setting { place: String, cause: String },

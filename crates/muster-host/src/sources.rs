@@ -23,6 +23,7 @@ pub struct Sources {
     pub(crate) settings: Settings,
     pub(crate) skips_failures: bool,
     pub(crate) allows_abort: bool,
+    pub(crate) provided: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -88,6 +89,13 @@ impl Sources {
     /// Accepts libraries that were built with `panic = "abort"`. A panic in one ends the program.
     pub fn allow_abort(self) -> Self {
         Self { allows_abort: true, ..self }
+    }
+
+    /// Tells [`check`](crate::check) that the application will [provide](crate::Host::provide) this
+    /// interface. A load takes no notice.
+    pub fn provided(mut self, interface: &str) -> Self {
+        self.provided.push(interface.into());
+        self
     }
 
     pub(crate) fn takes(&self, module: &Module) -> bool {

@@ -44,7 +44,7 @@ impl fmt::Display for Party {
 #[expect(missing_docs, reason = "each message shows what its fields are")]
 pub enum Problem {
     #[error(
-        "{importer} imports `{interface}` {version}, which no module exports; load one that does"
+        "{importer} imports `{interface}` {version}, which no module exports; load one that does, or have the application provide it"
     )]
     NoProvider { importer: Party, interface: String, version: Version },
 

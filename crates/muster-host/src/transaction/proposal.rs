@@ -72,13 +72,23 @@ impl Proposal {
         };
         failures.check()?;
         let running: Vec<_> = members.iter().map(Member::as_running).collect();
-        let cast = Cast::new(
+        let mut cast = Cast::new(
             &staged.modules,
             &running,
             verb == Verb::Reload,
             &sources.settings,
             &staged.passed_over,
         );
+        if verb == Verb::Load {
+            let loaded: HashSet<_> =
+                running.iter().map(|it| (&it.declared.name, &it.declared.origin)).collect();
+            let is_loaded = |module: &Module| loaded.contains(&(&module.name, &module.origin));
+            let again = staged.modules.iter().filter(|module| is_loaded(module));
+            failures.errors.extend(again.map(|module| Error::AlreadyLoaded((&**module).into())));
+            cast.roles.retain(
+                |role| !matches!(role.source, Source::Found(at) if is_loaded(&staged.modules[at])),
+            );
+        }
         failures.errors.extend(cast.errors);
         failures.check()?;
 

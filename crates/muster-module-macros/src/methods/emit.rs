@@ -3,7 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Ident, ItemTrait, Path};
+use syn::{Ident, ItemTrait, Meta, MetaList, Path};
 
 use super::parse::{Argument, Method};
 use crate::syntax::{docs, local, text_of};
@@ -63,6 +63,29 @@ impl Emitter<'_> {
             unsafe impl<__Module: #bounds> #krate::__private::Table<__Module> for dyn #ident {
                 const TABLE: &'static [#krate::raw::Function] = &[#(#functions),*];
             }
+        }
+    }
+
+    /// Generated code repeats the user's signatures, so it allows the lints that they do.
+    pub(super) fn allowed(&self, methods: &[Method<'_>]) -> TokenStream {
+        let mut allowed = TokenStream::new();
+        for attribute in methods.iter().flat_map(|it| &it.item.attrs).chain(&self.item.attrs) {
+            match &attribute.meta {
+                meta if meta.path().is_ident("deprecated") => {
+                    allowed.extend(quote!(#[allow(deprecated)]))
+                }
+                Meta::List(MetaList { path, tokens, .. })
+                    if path.is_ident("allow") || path.is_ident("expect") =>
+                {
+                    allowed.extend(quote!(#[allow(#tokens)]));
+                }
+                _ => {}
+            }
+        }
+        if allowed.is_empty() {
+            allowed
+        } else {
+            quote!(#[allow(clippy::duplicated_attributes)] #allowed)
         }
     }
 
@@ -135,7 +158,9 @@ impl Emitter<'_> {
     fn call(&self, position: u32, method: &Method<'_>) -> TokenStream {
         let (krate, visibility, returns) = (self.krate, &self.item.vis, &method.returns);
         let (private, name) = (quote!(#krate::__private), generated(&method.item.sig.ident));
-        let docs = method.item.attrs.iter().filter(|attribute| attribute.path().is_ident("doc"));
+        let is_for_callers =
+            |it: &&syn::Attribute| it.path().is_ident("doc") || it.path().is_ident("deprecated");
+        let docs = method.item.attrs.iter().filter(is_for_callers);
         let label = format!("{}.{}", self.name, text_of(&name));
         let (pack, scratch, entered) = (pack(method.arguments.len()), local(0), local(1));
         let sent =

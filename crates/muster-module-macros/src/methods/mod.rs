@@ -31,8 +31,11 @@ pub(crate) fn interface(arguments: TokenStream, item: &ItemTrait) -> Result<Toke
     };
     let (ident, private) = (&item.ident, quote!(#krate::__private));
     let emitter = Emitter { krate: &krate, item, name: &name.value(), version: &version.value() };
-    let common = emitter.common(&parse::methods(item, false)?, &quote!(#private::Caller));
+    let methods = parse::methods(item, false)?;
+    let (common, allowed) =
+        (emitter.common(&methods, &quote!(#private::Caller)), emitter.allowed(&methods));
     Ok(quote! {
+        #allowed
         const _: () = {
             #common
 
@@ -60,7 +63,9 @@ pub(crate) fn object(arguments: TokenStream, item: &ItemTrait) -> Result<TokenSt
     let (name, docs, methods) = (text_of(ident), docs(&item.attrs), parse::methods(item, true)?);
     let emitter = Emitter { krate: &krate, item, name: &name, version: "0.0.0" };
     let (common, count) = (emitter.common(&methods, &quote!(#private::Receiver)), methods.len());
+    let allowed = emitter.allowed(&methods);
     Ok(quote! {
+        #allowed
         const _: () = {
             #common
 

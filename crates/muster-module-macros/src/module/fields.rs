@@ -38,7 +38,7 @@ impl Parts {
 
     pub(super) fn add(&mut self, krate: &Path, field: &Field, member: &Member) -> Result<()> {
         let ty = &field.ty;
-        let default = quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default());
+        let default = quote_spanned!(ty.span()=> <#ty as #krate::__private::PlainField>::initial());
         let mut roles = field.attrs.iter().filter(|attribute| role_of(attribute).is_some());
         let Some(attribute) = roles.next() else {
             if field.ident.is_none() {

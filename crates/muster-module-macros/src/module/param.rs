@@ -61,7 +61,7 @@ impl Param {
             let Some(value) = value else { return quote!(#private::write::Literal::Absent) };
             let literal = literal(value);
             quote_spanned! {value.span()=> {
-                let [default, bound]: [#cast::Value; 2] = [#default, #value];
+                let (default, bound): (#cast::Value, #cast::Value) = (#default, #value);
                 ::core::assert!(default #comparison bound, "the default is out of the range; give a `default` that is in it");
                 #literal
             }}

@@ -35,7 +35,8 @@ unsafe impl<I: ?Sized + Table<T>, T: Send + Sync + 'static> Implements<I> for T 
 /// Each function takes a `T`, and agrees with the method at its position in the schema.
 #[diagnostic::on_unimplemented(
     message = "`{T}` cannot provide `{Self}`",
-    label = "this needs a type that implements the trait, and a trait that Muster's attribute marks"
+    label = "this needs a type that implements a trait that Muster's attribute marks, \
+             or a closure with its argument types written out"
 )]
 pub unsafe trait Table<T> {
     /// The functions.

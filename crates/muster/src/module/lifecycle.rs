@@ -42,6 +42,23 @@ pub unsafe trait Module: Send + Sync + Sized + 'static {
     fn save(&self, position: usize) -> Result<Vec<u8>>;
 }
 
+/// The type of a field that begins as its default.
+#[diagnostic::on_unimplemented(
+    message = "a module's field of type `{Self}` has no value to begin with",
+    label = "mark it `#[import]` or `#[param]`, implement `Default`, or make it an `Option` that `start` fills"
+)]
+pub trait PlainField {
+    /// That default.
+    fn initial() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> PlainField for T {
+    fn initial() -> T {
+        T::default()
+    }
+}
+
 /// The table that a module's record refers to.
 pub const fn code_of<M: Module>() -> Code {
     Code {

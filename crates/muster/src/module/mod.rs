@@ -148,7 +148,7 @@ pub(crate) mod private {
     pub use super::handles::Kind as HandleKind;
     pub use super::handles::object::{Receiver, Tables};
     pub use super::import::{Caller, ImportField};
-    pub use super::lifecycle::{Module, code_of};
+    pub use super::lifecycle::{Module, PlainField, code_of};
     pub use super::param::{ParamField, param_literal};
     pub use super::state::{ClearPoison, NoPoison, restore, save};
 }
