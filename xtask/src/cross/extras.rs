@@ -43,9 +43,13 @@ fn clippy(Bench { rig, shell, folder, .. }: &Bench<'_>) -> Result<()> {
             [("../..", "-p muster --no-default-features"), (".", "--lib --bin order --bin mixed")];
         for (workspace, packages) in always.into_iter().chain(host) {
             let (_workspace, packages) = (shell.push_dir(workspace), packages.split(' '));
+            // Where thread-locals are the system's keys, clippy asks for `const` on those that have it.
+            let excused = target
+                .ends_with("windows-gnu")
+                .then_some("-Aclippy::missing_const_for_thread_local");
             let lint = cmd!(
                 shell,
-                "cargo clippy {packages...} --target {target} --target-dir {folder}/clippy -- -D warnings"
+                "cargo clippy {packages...} --target {target} --target-dir {folder}/clippy -- -D warnings {excused...}"
             );
             // Clippy stands in for the compiler, and so for the script that names the sysroot.
             output(
