@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 use muster::{Context, Import};
 use muster_host::{Host, Sources};
 use muster_test_plugins::{Counter, Journal};
-use muster_tests::{assert_fails, plugin, running};
+use muster_tests::{assert_fails, load_from, plugin, running};
 
 static EVENTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 static HOST: Mutex<Weak<Host>> = Mutex::new(Weak::new());
@@ -68,8 +68,7 @@ fn they_are_wired_with_libraries_and_stop_in_reverse_when_the_host_is_dropped() 
     *HOST.lock().unwrap() = Arc::downgrade(&host);
     assert_fails(host.load_linked(), &["`app` (the program) imports `test.counter`"]);
 
-    // SAFETY: the library is the tests' own.
-    unsafe { host.load(Sources::new().linked().path(plugin("tally"))) }.unwrap();
+    load_from(&host, Sources::new().linked().path(plugin("tally"))).unwrap();
     assert_eq!(running(&host), ["diary", "tally", "app"]);
 
     let [in_start, in_call] = host.import::<dyn Meddle>().unwrap().refusals().unwrap();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use muster::{ErrorKind, Import};
 use muster_host::Host;
 use muster_test_plugins::{Counter, Journal, Range, Reporter};
-use muster_tests::{assert_fails, folder_of, load, plugin, reload};
+use muster_tests::{assert_fails, folder_of, load, load_from, plugin, reload, reload_from};
 
 struct Fixture {
     host: Host,
@@ -143,14 +143,12 @@ fn a_module_that_cannot_come_back_keeps_its_state_for_the_next_try() {
 #[test]
 fn overwriting_the_loaded_file_harms_nothing_and_reloads_its_new_code() {
     let (folder, host) = (folder_of(&["journal", "tally"]), Host::new());
-    // SAFETY: the libraries are the tests' own.
-    unsafe { host.load(folder.path()) }.unwrap();
+    load_from(&host, folder.path()).unwrap();
     let (counter, path) =
         (host.import::<dyn Counter>().unwrap(), folder.path().join("libtally.so"));
     std::fs::write(&path, std::fs::read(plugin("tally_next")).unwrap()).unwrap();
     assert_eq!(counter.edition(), Ok(1));
-    // SAFETY: as above.
-    unsafe { host.reload(&path) }.unwrap();
+    reload_from(&host, &path).unwrap();
     assert_eq!(counter.edition(), Ok(2));
 }
 

@@ -11,6 +11,7 @@ use parking_lot::{Mutex, ReentrantMutex};
 
 use crate::events::Events;
 use crate::instance::Serving;
+use crate::services::conclude;
 use crate::{Error, Event};
 
 pub(crate) struct Params {
@@ -178,8 +179,7 @@ unsafe extern "C" fn set(cell: *const (), text: *const (), out: *mut ()) -> Stat
         let (cell, text) = (&*cell.cast::<Cell>(), text.cast::<Span>().read().as_slice());
         let text = String::from_utf8_lossy(text);
         match cell.params.upgrade().map(|params| params.set(&cell.name, Some(&text))) {
-            Some(Ok(_)) => Status::OK,
-            Some(Err(error)) => raw::refuse(out, Status::FAILED, error.to_string()),
+            Some(outcome) => conclude(out, outcome.map(drop)),
             None => raw::refuse(out, Status::GONE, "the module has been unloaded".into()),
         }
     }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use muster::raw::{self, ExportField, Offer, Status};
+use muster::raw::{self, ExportField, Status};
 use muster::{Export, Implements, Interface};
 use muster_plan::Module;
 
 use crate::Error;
 use crate::instance::{Code, Home};
-use crate::services::read_interface;
+use crate::services::{conclude, read_interface};
 
 pub(crate) fn code<I: ?Sized + Interface>(
     name: &str,
@@ -50,13 +50,7 @@ unsafe extern "C" fn offer<I: ?Sized + Interface>(
     out: *mut (),
 ) -> Status {
     // SAFETY: the host passes what `create` gave, and room for an offer or a message.
-    unsafe {
-        match (*export.cast::<Export<I>>()).offer(I::NAME) {
-            Ok(offer) => out.cast::<Offer>().write(offer),
-            Err(error) => return raw::refuse(out, Status::FAILED, error.to_string()),
-        }
-    }
-    Status::OK
+    unsafe { conclude(out, (*export.cast::<Export<I>>()).offer(I::NAME)) }
 }
 
 extern "C" fn nothing(_: *const (), _: *const (), _: *mut ()) -> Status {

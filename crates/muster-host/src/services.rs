@@ -91,6 +91,25 @@ unsafe extern "C" fn exit(services: *const raw::Services, status: u8) {
     unsafe { &*services.cast::<Services>() }.directory.exit.get_or_init(|| status);
 }
 
+/// Ends a call that a module has made to the host, or the host to itself.
+///
+/// # Safety
+///
+/// `out` has room for a `Value` and for a buffer.
+pub(crate) unsafe fn conclude<Value>(
+    out: *mut (),
+    outcome: Result<Value, impl ToString>,
+) -> Status {
+    // SAFETY: the caller has made room.
+    unsafe {
+        match outcome {
+            Ok(value) => out.cast::<Value>().write(value),
+            Err(error) => return raw::refuse(out, Status::FAILED, error.to_string()),
+        }
+    }
+    Status::OK
+}
+
 /// Defines functions of the type `raw::Request`.
 macro_rules! requests {
     ($($name:ident($services:ident, $first:pat, $second:pat) -> $value:ty $body:block)*) => {$(
@@ -99,13 +118,8 @@ macro_rules! requests {
             // SAFETY: a module passes back the services that it holds, bytes that it lends, and
             // room for the request's value or a message.
             unsafe {
-                match answer(&*services.cast(), first.as_slice(), String::from_utf8_lossy(second.as_slice())) {
-                    Ok(value) => {
-                        out.cast::<$value>().write(value);
-                        Status::OK
-                    }
-                    Err(error) => raw::refuse(out, Status::FAILED, error.to_string()),
-                }
+                let second = String::from_utf8_lossy(second.as_slice());
+                conclude(out, answer(&*services.cast(), first.as_slice(), second))
             }
         }
     )*};

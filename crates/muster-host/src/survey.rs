@@ -127,7 +127,11 @@ pub(crate) fn linked_modules(catalogue: &mut Catalogue) -> Result<Vec<Described>
 
 /// Of the binaries in one file, the one for this machine, or else the first.
 pub(crate) fn best_fit(binaries: &[Binary]) -> &Binary {
-    binaries.iter().find(|binary| binary.machine == Machine::CURRENT).unwrap_or(&binaries[0])
+    &binaries[best_position(binaries)]
+}
+
+pub(crate) fn best_position(binaries: &[Binary]) -> usize {
+    binaries.iter().position(|binary| binary.machine == Machine::CURRENT).unwrap_or(0)
 }
 
 /// The modules of a file, with addresses counted from its load address.

@@ -142,15 +142,15 @@ fn read(
     sources: &Sources,
     catalogue: &mut Catalogue,
 ) -> Result<(Binary, Vec<Described>), FileFault> {
-    let binaries = muster_scan::scan(path)?;
-    let binary = survey::best_fit(&binaries);
+    let mut binaries = muster_scan::scan(path)?;
+    let binary = binaries.swap_remove(survey::best_position(&binaries));
     if binary.role != Role::SharedLibrary {
         return Err(FileFault::NotLibrary);
     }
-    let modules = survey::modules_in(binary, original, catalogue)?;
+    let modules = survey::modules_in(&binary, original, catalogue)?;
     if !modules.is_empty() && binary.machine != Machine::CURRENT {
         return Err(FileFault::WrongMachine(binary.machine));
     }
     modules.iter().try_for_each(|found| survey::check_unwinds(&found.module, sources))?;
-    Ok((binary.clone(), modules))
+    Ok((binary, modules))
 }

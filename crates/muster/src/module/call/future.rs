@@ -4,7 +4,6 @@
 //! put on its owner's list of loans, and each later poll passes the owner's gate.
 
 use core::future::poll_fn;
-use core::marker::PhantomData;
 use core::pin::Pin;
 use core::ptr;
 use core::task::{Context, Poll, Waker};
@@ -12,10 +11,10 @@ use std::string::String;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Callee, Pass, receive};
+use crate::Result;
 use crate::module::abi::{Outcome, Reply, Scratch};
 use crate::module::handles::Anchor;
 use crate::raw::{Loan, Route, Span, Status, Task, Wake, counted, outcome};
-use crate::{Error, Result};
 
 /// A [`Wake`] that stands for the caller's waker.
 #[repr(C)]
@@ -90,7 +89,7 @@ pub unsafe fn begin<'a, R: Reply, Arguments>(
     label: &'static str,
     arguments: impl FnOnce(&mut Scratch) -> Arguments,
 ) -> Call<'a, R> {
-    let ended = |outcome| Call { waiting: None, outcome: Some(outcome), reply: PhantomData };
+    let ended = |outcome| Call { waiting: None, outcome: Some(outcome) };
     let Entered { pass, alarm, anchor } = match entered {
         Ok(entered) => entered,
         Err(error) => return ended(Err(error.typed(None))),
@@ -109,7 +108,7 @@ pub unsafe fn begin<'a, R: Reply, Arguments>(
             return ended(outcome);
         }
         let waiting = Waiting::lend(task, alarm, anchor, route, label);
-        Call { waiting: Some(waiting), outcome: None, reply: PhantomData }
+        Call { waiting: Some(waiting), outcome: None }
     }
 }
 
@@ -175,7 +174,7 @@ impl<'a> Waiting<'a> {
             let pass = entered.and_then(|mark| {
                 Pass::new(mark, Some(self.task.poll), self.task.instance, self.route, self.label)
             });
-            let _pass = pass.map_err(|error: Error| error.typed(None))?;
+            let _pass = pass.map_err(|error| error.typed(None))?;
             poll_task(self.task, &self.alarm)
                 .map(|answer| receive::<R>(answer, self.route, self.label))
         }
@@ -195,7 +194,6 @@ impl Drop for Waiting<'_> {
 pub struct Call<'a, R: Reply> {
     waiting: Option<Waiting<'a>>,
     outcome: Option<Outcome<R>>,
-    reply: PhantomData<fn() -> R>,
 }
 
 impl<R: Reply> Unpin for Call<'_, R> {}
