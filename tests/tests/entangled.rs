@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use muster::{Context, Import, Param, Providers};
 use muster_host::{Host, Settings, Sources};
-use muster_tests::{assert_fails, load_from, reload_from, running};
+use muster_tests::{assert_fails, folder_of, load_from, plugin, reload_from, running};
 
 fn only(names: &'static [&str]) -> Sources {
     Sources::new().linked().filter(|module| names.contains(&&*module.name))
@@ -62,6 +62,13 @@ impl Count for Doubler {
 fn a_module_that_wraps_an_interface_gets_the_other_provider() {
     let host = impatient_host_with(&["count", "double"]);
     assert_eq!(host.import_from::<dyn Count>("double").unwrap().add(2), Ok(4));
+}
+
+#[test]
+fn one_filtered_set_mixes_linked_modules_a_file_and_a_folder() {
+    let (host, folder) = (Host::new(), folder_of(&["journal", "store"]));
+    let set = only(&["count", "tally", "journal"]).path(plugin("tally")).path(folder.path());
+    assert_eq!(load_from(&host, set).unwrap().started, ["count", "journal", "tally"]);
 }
 
 #[muster::module(name = "gatherer", exports(Core), start = Self::start, stop = Self::stop)]
